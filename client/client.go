@@ -1,0 +1,86 @@
+// Package client is the Go client of a Carryover server.
+//
+// A Client has a method for every RPC. It sends the key, gives each write a
+// request id, retries what is safe to retry, and returns errors that match the
+// classes in package memory under errors.Is.
+package client
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/metadata"
+
+	"github.com/carryover-memory/carryover/memory"
+	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
+)
+
+// Client calls one server with one key. It is safe for concurrent use.
+type Client struct {
+	pb.EpisodicServiceClient
+	pb.SemanticServiceClient
+	pb.WorkingServiceClient
+	pb.RecallServiceClient
+	pb.SummarizerServiceClient
+	pb.AdminServiceClient
+
+	conn *grpc.ClientConn
+}
+
+// Option configures a Client.
+type Option func(*options)
+
+type options struct {
+	transport credentials.TransportCredentials
+	dial      []grpc.DialOption
+}
+
+// WithTLS connects over TLS. A nil config trusts the system's roots.
+func WithTLS(config *tls.Config) Option {
+	return func(o *options) { o.transport = credentials.NewTLS(config) }
+}
+
+// WithDialOptions passes options on to gRPC, such as a tracing handler.
+func WithDialOptions(dial ...grpc.DialOption) Option {
+	return func(o *options) { o.dial = append(o.dial, dial...) }
+}
+
+// New returns a client of the server whose gRPC address is addr. It connects on
+// first use, in plain text unless given WithTLS.
+func New(addr, key string, opts ...Option) (*Client, error) {
+	o := options{transport: insecure.NewCredentials()}
+	for _, opt := range opts {
+		opt(&o)
+	}
+	conn, err := grpc.NewClient(addr, append([]grpc.DialOption{
+		grpc.WithTransportCredentials(o.transport),
+		grpc.WithChainUnaryInterceptor(classifyErrors, sendKey(key), retry),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(2 * memory.MaxRequestBytes)),
+	}, o.dial...)...)
+	if err != nil {
+		return nil, fmt.Errorf("carryover client for %q: %w", addr, err)
+	}
+	return &Client{
+		EpisodicServiceClient:   pb.NewEpisodicServiceClient(conn),
+		SemanticServiceClient:   pb.NewSemanticServiceClient(conn),
+		WorkingServiceClient:    pb.NewWorkingServiceClient(conn),
+		RecallServiceClient:     pb.NewRecallServiceClient(conn),
+		SummarizerServiceClient: pb.NewSummarizerServiceClient(conn),
+		AdminServiceClient:      pb.NewAdminServiceClient(conn),
+		conn:                    conn,
+	}, nil
+}
+
+// Close ends the connection and any calls in progress.
+func (c *Client) Close() error { return c.conn.Close() }
+
+func sendKey(key string) grpc.UnaryClientInterceptor {
+	return func(ctx context.Context, method string, req, reply any, cc *grpc.ClientConn, invoke grpc.UnaryInvoker, opts ...grpc.CallOption) error {
+		ctx = metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+key)
+		return invoke(ctx, method, req, reply, cc, opts...)
+	}
+}

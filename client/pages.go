@@ -1,0 +1,75 @@
+package client
+
+import (
+	"context"
+	"iter"
+
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
+)
+
+// Events ranges over every page of ListEvents.
+func (c *Client) Events(ctx context.Context, req *pb.ListEventsRequest) iter.Seq2[*pb.Event, error] {
+	return pages(ctx, req, c.ListEvents, (*pb.ListEventsResponse).GetEvents)
+}
+
+// Summaries ranges over every page of ListSummaries.
+func (c *Client) Summaries(ctx context.Context, req *pb.ListSummariesRequest) iter.Seq2[*pb.Summary, error] {
+	return pages(ctx, req, c.ListSummaries, (*pb.ListSummariesResponse).GetSummaries)
+}
+
+// Facts ranges over every page of ListFacts.
+func (c *Client) Facts(ctx context.Context, req *pb.ListFactsRequest) iter.Seq2[*pb.Fact, error] {
+	return pages(ctx, req, c.ListFacts, (*pb.ListFactsResponse).GetFacts)
+}
+
+// Decisions ranges over every page of ListDecisions.
+func (c *Client) Decisions(ctx context.Context, req *pb.ListDecisionsRequest) iter.Seq2[*pb.Decision, error] {
+	return pages(ctx, req, c.ListDecisions, (*pb.ListDecisionsResponse).GetDecisions)
+}
+
+// Keys ranges over every page of ListKeys.
+func (c *Client) Keys(ctx context.Context, req *pb.ListKeysRequest) iter.Seq2[*pb.Key, error] {
+	return pages(ctx, req, c.ListKeys, (*pb.ListKeysResponse).GetKeys)
+}
+
+// Backlog ranges over every page of ListBacklog.
+func (c *Client) Backlog(ctx context.Context, req *pb.ListBacklogRequest) iter.Seq2[*pb.Backlog, error] {
+	return pages(ctx, req, c.ListBacklog, (*pb.ListBacklogResponse).GetBacklog)
+}
+
+// Digests ranges over every page of ListDigests.
+func (c *Client) Digests(ctx context.Context, req *pb.ListDigestsRequest) iter.Seq2[*pb.Digest, error] {
+	return pages(ctx, req, c.ListDigests, (*pb.ListDigestsResponse).GetDigests)
+}
+
+// pages yields each item of each page. An error is yielded once, and ends the sequence.
+func pages[Req proto.Message, Page interface{ GetNextPageToken() string }, Item any](
+	ctx context.Context, first Req,
+	list func(context.Context, Req, ...grpc.CallOption) (Page, error),
+	items func(Page) []*Item,
+) iter.Seq2[*Item, error] {
+	return func(yield func(*Item, error) bool) {
+		req := proto.CloneOf(first)
+		token := req.ProtoReflect().Descriptor().Fields().ByName("page_token")
+		for {
+			page, err := list(ctx, req)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, item := range items(page) {
+				if !yield(item, nil) {
+					return
+				}
+			}
+			if page.GetNextPageToken() == "" {
+				return
+			}
+			req.ProtoReflect().Set(token, protoreflect.ValueOfString(page.GetNextPageToken()))
+		}
+	}
+}

@@ -1,0 +1,49 @@
+# The JSON routes. Ids travel in the body or the query, never in the path, because they may hold any character.
+type: google.api.Service
+config_version: 3
+
+http:
+  rules:
+    - {selector: carryover.v1.EpisodicService.AppendEvents, post: "/v1/events:append", body: "*"}
+    - {selector: carryover.v1.EpisodicService.ListEvents, get: "/v1/events"}
+    - {selector: carryover.v1.EpisodicService.ListSummaries, get: "/v1/summaries"}
+    - {selector: carryover.v1.EpisodicService.ReplaceSummary, post: "/v1/summaries:replace", body: "*"}
+
+    - {selector: carryover.v1.RecallService.Recall, post: "/v1/recall", body: "*"}
+
+    - {selector: carryover.v1.SemanticService.AddFact, post: "/v1/facts", body: "*"}
+    - {selector: carryover.v1.SemanticService.ListFacts, get: "/v1/facts"}
+    - {selector: carryover.v1.SemanticService.GetFact, get: "/v1/facts:get"}
+    - {selector: carryover.v1.SemanticService.GetFactHistory, get: "/v1/facts:history"}
+    - {selector: carryover.v1.SemanticService.SupersedeFact, post: "/v1/facts:supersede", body: "*"}
+    - {selector: carryover.v1.SemanticService.RetractFact, post: "/v1/facts:retract", body: "*"}
+    - {selector: carryover.v1.SemanticService.RestoreFact, post: "/v1/facts:restore", body: "*"}
+    - {selector: carryover.v1.SemanticService.ConfirmFact, post: "/v1/facts:confirm", body: "*"}
+    - {selector: carryover.v1.SemanticService.PinFact, post: "/v1/facts:pin", body: "*"}
+    - {selector: carryover.v1.SemanticService.ApproveFact, post: "/v1/facts:approve", body: "*"}
+    - {selector: carryover.v1.SemanticService.RejectFact, post: "/v1/facts:reject", body: "*"}
+    - {selector: carryover.v1.SemanticService.ForgetFact, post: "/v1/facts:forget", body: "*"}
+    - {selector: carryover.v1.SemanticService.ListDecisions, get: "/v1/decisions"}
+    - {selector: carryover.v1.SemanticService.DryRun, post: "/v1/policy:dryRun", body: "*"}
+
+    - {selector: carryover.v1.WorkingService.GetState, get: "/v1/state"}
+    - {selector: carryover.v1.WorkingService.PutState, post: "/v1/state:put", body: "*"}
+    - {selector: carryover.v1.WorkingService.DeleteState, post: "/v1/state:delete", body: "*"}
+
+    - {selector: carryover.v1.SummarizerService.LeaseRange, post: "/v1/leases:acquire", body: "*"}
+    - {selector: carryover.v1.SummarizerService.RenewLease, post: "/v1/leases:renew", body: "*"}
+    - {selector: carryover.v1.SummarizerService.SubmitNotes, post: "/v1/leases:submit", body: "*"}
+    - {selector: carryover.v1.SummarizerService.FailLease, post: "/v1/leases:fail", body: "*"}
+
+    - {selector: carryover.v1.AdminService.GetStatus, get: "/v1/status"}
+    - {selector: carryover.v1.AdminService.CreateKey, post: "/v1/keys", body: "*"}
+    - {selector: carryover.v1.AdminService.ListKeys, get: "/v1/keys"}
+    - {selector: carryover.v1.AdminService.RevokeKey, post: "/v1/keys:revoke", body: "*"}
+    - {selector: carryover.v1.AdminService.SetKeyGrants, post: "/v1/keys:setGrants", body: "*"}
+    - {selector: carryover.v1.AdminService.EraseUser, post: "/v1/users:erase", body: "*"}
+    - {selector: carryover.v1.AdminService.GetPolicy, get: "/v1/policy"}
+    - {selector: carryover.v1.AdminService.SetPolicy, post: "/v1/policy", body: "*"}
+    - {selector: carryover.v1.AdminService.ListBacklog, get: "/v1/backlog"}
+    - {selector: carryover.v1.AdminService.ListDigests, get: "/v1/digests"}
+    - {selector: carryover.v1.AdminService.CancelDigest, post: "/v1/digests:cancel", body: "*"}
+    - {selector: carryover.v1.AdminService.ReplayDigests, post: "/v1/digests:replay", body: "*"}
