@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package vectors
+
+func dotRows(query, rows []byte, dots *[chunkRows]int32) { dotRowsPortable(query, rows, dots) }

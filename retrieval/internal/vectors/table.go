@@ -1,0 +1,136 @@
+package vectors
+
+import (
+	"slices"
+	"unsafe"
+)
+
+const (
+	// lanes is how many dimensions the kernel takes at a time. Rows are padded to it.
+	lanes = 32
+	// chunkRows is small, so that a table wastes little and grows without copying.
+	chunkRows = 16
+)
+
+// Absent is the cosine of a row that has no vector to compare.
+const Absent = -2
+
+// Table holds at most one vector for each row number. Vectors of different
+// widths may share it, as they do while a model is being replaced; a query meets
+// only those of its own width. The zero value is empty.
+type Table struct {
+	matrices []matrix
+	bytes    int
+}
+
+type matrix struct {
+	width  int
+	chunks []chunk
+}
+
+type chunk struct {
+	scales [chunkRows]float32 // zero for an empty row
+	levels []byte             // nil until a row is set
+}
+
+func padded(width int) int { return (width + lanes - 1) / lanes * lanes }
+
+// Bytes returns the memory that the table holds.
+func (t *Table) Bytes() int { return t.bytes }
+
+// Set copies a quantized vector into a row. Nil empties the row.
+func (t *Table) Set(row int, quantized []byte) {
+	for _, m := range t.matrices {
+		if scale, levels := m.at(row); scale != nil {
+			*scale = 0
+			clear(levels)
+		}
+	}
+	if scale, levels := unpack(quantized); levels != nil {
+		t.store(row, scale, levels)
+	}
+}
+
+// CopyRow copies a row of another table into an empty row of this one.
+func (t *Table) CopyRow(row int, from *Table, fromRow int) {
+	for _, m := range from.matrices {
+		if scale, levels := m.at(fromRow); scale != nil && *scale != 0 {
+			t.store(row, *scale, levels)
+		}
+	}
+}
+
+func (t *Table) store(row int, scale float32, levels []byte) {
+	i := t.find(len(levels))
+	if i < 0 {
+		i = len(t.matrices)
+		t.matrices = append(t.matrices, matrix{width: len(levels)})
+	}
+	m := &t.matrices[i]
+	if missing := row/chunkRows + 1 - len(m.chunks); missing > 0 {
+		before := cap(m.chunks)
+		m.chunks = append(m.chunks, make([]chunk, missing)...)
+		t.bytes += (cap(m.chunks) - before) * int(unsafe.Sizeof(chunk{}))
+	}
+	if c := &m.chunks[row/chunkRows]; c.levels == nil {
+		c.levels = make([]byte, chunkRows*padded(m.width))
+		t.bytes += len(c.levels)
+	}
+	toScale, toLevels := m.at(row)
+	*toScale = scale
+	copy(toLevels, levels)
+}
+
+func (t *Table) find(width int) int {
+	return slices.IndexFunc(t.matrices, func(m matrix) bool { return m.width == width })
+}
+
+// at returns where a row is kept, or nil if it has no place yet.
+func (m matrix) at(row int) (scale *float32, levels []byte) {
+	if row/chunkRows >= len(m.chunks) || m.chunks[row/chunkRows].levels == nil {
+		return nil, nil
+	}
+	c, i := &m.chunks[row/chunkRows], row%chunkRows
+	return &c.scales[i], c.levels[i*padded(m.width):][:m.width]
+}
+
+// Cosines fills out with the cosine of the query and each row, or Absent.
+func (t *Table) Cosines(query []float32, out []float32) {
+	for i := range out {
+		out[i] = Absent
+	}
+	queryScale, levels := unpack(Quantize(query))
+	i := t.find(len(levels))
+	if i < 0 {
+		return
+	}
+	probe := make([]byte, padded(len(levels)))
+	copy(probe, levels)
+
+	var dots [chunkRows]int32
+	for n := range t.matrices[i].chunks {
+		c := &t.matrices[i].chunks[n]
+		if c.levels == nil {
+			continue
+		}
+		dotRows(probe, c.levels, &dots)
+		for j, scale := range &c.scales {
+			if scale != 0 {
+				out[n*chunkRows+j] = float32(dots[j]) * scale * queryScale
+			}
+		}
+	}
+}
+
+// dotRowsPortable sets each of dots to the product of query and a row, both of
+// which hold int8 values.
+func dotRowsPortable(query, rows []byte, dots *[chunkRows]int32) {
+	for i := range dots {
+		var sum int32
+		for q, row := query, rows[i*len(query):]; len(q) >= 4 && len(row) >= 4; q, row = q[4:], row[4:] {
+			sum += int32(int8(q[0]))*int32(int8(row[0])) + int32(int8(q[1]))*int32(int8(row[1])) +
+				int32(int8(q[2]))*int32(int8(row[2])) + int32(int8(q[3]))*int32(int8(row[3]))
+		}
+		dots[i] = sum
+	}
+}

@@ -1,0 +1,114 @@
+package retrieval
+
+import (
+	"sort"
+	"strings"
+	"time"
+
+	"github.com/carryover-memory/carryover/memory"
+)
+
+// Item is a recalled turn or fact.
+type Item struct {
+	Tier                memory.Tier
+	Text                string // as stored, or the start of that if Truncated
+	Source              memory.Source
+	Role                memory.Role
+	Speaker, Space      string
+	Time                time.Time
+	Score               Score
+	Outdated, Sensitive bool
+	Fact                *memory.Fact // nil for a turn
+	Evidence            []memory.Evidence
+	Truncated           bool
+}
+
+// Context is what a recall hands to a model.
+type Context struct {
+	Items  []Item // exactly those in Text, in its order
+	Text   string // the block to inject
+	Tokens int    // of Text, in o200k_base
+}
+
+// Pack chooses the best items, at most limit, whose block fits tokenBudget.
+//
+// An item that does not fit is skipped for smaller ones, except that the best is
+// shortened instead. Items are in order of their total score, but the newer of
+// two conflicting facts comes first, and outdated turns follow every fact. The
+// Context is empty if there are no items or the budget has room for none. Pack
+// does not change its argument.
+func Pack(items []Item, limit, tokenBudget int, now time.Time) Context {
+	if len(items) == 0 || limit <= 0 {
+		return Context{}
+	}
+	var chosen []line
+	room := tokenBudget - frameTokens()
+	for _, l := range inOrderOfChoice(items) {
+		if len(chosen) == limit || room <= 0 {
+			break
+		}
+		if l.fit(room, now) || len(chosen) == 0 && l.shorten(room, now) {
+			chosen = append(chosen, l)
+			room -= l.tokens
+		}
+	}
+	// No token spans two lines, so the first count should agree with the sum of
+	// theirs. The promise rests on the count, not on that argument.
+	for ; len(chosen) > 0; chosen = chosen[:len(chosen)-1] {
+		if packed := assemble(inOrderOfReading(chosen)); packed.Tokens <= tokenBudget {
+			return packed
+		}
+	}
+	return Context{}
+}
+
+// line is an item on its way into the block.
+type line struct {
+	item        Item
+	mayConflict bool
+	text        string // rendered, with its line break
+	tokens      int
+}
+
+// fit renders the line, and reports whether it takes at most room tokens.
+func (l *line) fit(room int, now time.Time) bool {
+	if surelyExceeds(l.item.Text, room) {
+		return false
+	}
+	l.text = renderLine(l.item, l.mayConflict, now)
+	l.tokens = countTokens(l.text)
+	return l.tokens <= room
+}
+
+// shorten cuts the line's text until it fits, and reports whether any is left.
+func (l *line) shorten(room int, now time.Time) bool {
+	whole := l.item.Text
+	l.item.Truncated = true
+	fits := func(size int) bool {
+		l.item.Text = clip(whole, size)
+		return l.fit(room, now)
+	}
+	// Doubling first keeps the work in proportion to the room, not to the text.
+	bound := room
+	for bound < len(whole) && fits(bound) {
+		bound *= 2
+	}
+	size := sort.Search(min(bound, len(whole)), func(size int) bool { return !fits(size) }) - 1
+	return size > 0 && fits(size) && strings.TrimSpace(l.item.Text) != ""
+}
+
+func assemble(lines []line) Context {
+	var (
+		packed Context
+		block  strings.Builder
+	)
+	block.WriteString(blockHead)
+	for _, l := range lines {
+		packed.Items = append(packed.Items, l.item)
+		block.WriteString(l.text)
+	}
+	block.WriteString(memory.RecalledClose)
+	packed.Text = block.String()
+	packed.Tokens = countTokens(packed.Text)
+	return packed
+}

@@ -1,0 +1,186 @@
+package retrieval
+
+import (
+	"cmp"
+	"container/heap"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/carryover-memory/carryover/memory"
+	"github.com/carryover-memory/carryover/retrieval/internal/analyze"
+	"github.com/carryover-memory/carryover/retrieval/internal/dates"
+	"github.com/carryover-memory/carryover/retrieval/internal/vectors"
+)
+
+// recencyHalfAge is the age at which recency is one half. It then falls slowly,
+// so that a year ago still differs from two.
+const recencyHalfAge = 30 * 24 * time.Hour
+
+// search is one query's working state. Its slices are reused by later searches.
+type search struct {
+	ix          *Index
+	now, clock  int64
+	shares      Weights
+	hasQuery    bool
+	terms       []uint32
+	fingerprint uint64
+	dates       []dates.Range
+
+	lengths       []int32   // by passage: its length, or none if it is out of the search
+	bm25, cosines []float32 // by passage
+	fullBM25      float32   // what a passage with every term would score
+	matches       []match   // by entry
+	conversations []float32 // the best match in each
+	named         []float32 // by speaker: how much of the name the query has
+	occurrences   []occurrence
+}
+
+var searches = sync.Pool{New: func() any { return new(search) }}
+
+// Search returns the best records first, with one hit for each turn or fact.
+// Ties go to the newer. The result does not depend on the order of Put.
+//
+// A record must match the query in some way of its own: by a word, by meaning,
+// or by a speaker or a date that the query names.
+func (ix *Index) Search(q Query) []Hit {
+	if q.Limit <= 0 || len(ix.entries) == 0 {
+		return nil
+	}
+	s := searches.Get().(*search)
+	defer func() {
+		s.ix = nil // the pool must not keep an evicted index alive
+		searches.Put(s)
+	}()
+
+	s.begin(ix, q)
+	if s.hasQuery {
+		s.findSpeakers()
+		s.scoreWords()
+		ix.vectors.Cosines(q.Vector, s.cosines)
+	}
+	s.matchEntries()
+	return s.best(q.Limit)
+}
+
+func (s *search) begin(ix *Index, q Query) {
+	if q.Clock.IsZero() {
+		q.Clock = time.Now()
+	}
+	if q.Now.IsZero() {
+		q.Now = q.Clock
+	}
+	s.ix, s.now, s.clock = ix, q.Now.UnixMicro(), q.Clock.UnixMicro()
+	s.hasQuery = strings.TrimSpace(q.Text) != ""
+	s.shares = q.Weights.shares(s.hasQuery)
+	s.terms, s.fingerprint, s.dates = analyze.Query(q.Text), analyze.Fingerprint(q.Text), dates.Find(q.Text, q.Now)
+
+	s.bm25 = zeroed(s.bm25, len(ix.passages))
+	s.cosines = zeroed(s.cosines, len(ix.passages))
+	s.lengths = zeroed(s.lengths, len(ix.passages))
+	for n := range ix.passages {
+		if p := &ix.passages[n]; p.entry != none && s.admits(&ix.entries[p.entry]) {
+			s.lengths[n] = int32(p.length)
+		} else {
+			s.lengths[n] = none
+		}
+	}
+}
+
+// admits is the one filter. What it refuses is not ranked, lends nothing to its
+// neighbours and counts in no statistic.
+func (s *search) admits(e *entry) bool { return e.expires > s.clock }
+
+func (s *search) best(limit int) []Hit {
+	top := &ranking{ix: s.ix}
+	for id := range s.matches {
+		c := candidate{entry: int32(id)}
+		score, ok := s.score(c.entry)
+		c.total = score.Total
+		switch {
+		case !ok:
+		case top.Len() < limit:
+			heap.Push(top, c)
+		case c.total >= top.candidates[0].total && top.compare(c, top.candidates[0]) > 0:
+			top.candidates[0] = c
+			heap.Fix(top, 0)
+		}
+	}
+	slices.SortFunc(top.candidates, func(a, b candidate) int { return top.compare(b, a) })
+
+	hits := make([]Hit, len(top.candidates))
+	for i, c := range top.candidates {
+		hits[i] = s.hit(c.entry)
+	}
+	return hits
+}
+
+// score returns the parts that rank an entry, and whether it is a hit at all.
+func (s *search) score(id int32) (Score, bool) {
+	if s.matches[id].passage == none {
+		return Score{}, false
+	}
+	e := &s.ix.entries[id]
+	score := Score{Importance: e.importance}
+	if s.hasQuery {
+		if score.Relevance = s.relevance(id); score.Relevance == 0 {
+			return Score{}, false
+		}
+	}
+	halfAge := float64(recencyHalfAge.Microseconds())
+	score.Recency = halfAge / (halfAge + float64(max(s.now-e.time, 0)))
+	score.Total = unit(s.shares.Relevance*score.Relevance + s.shares.Recency*score.Recency + s.shares.Importance*score.Importance)
+	return score, true
+}
+
+func (s *search) hit(id int32) Hit {
+	n := s.matches[id].passage
+	score, _ := s.score(id)
+	score.Words = float64(s.bm25[n])
+	if cosine := s.cosines[n]; cosine != vectors.Absent {
+		score.Similarity = float64(max(-1, min(cosine, 1)))
+	}
+	p := &s.ix.passages[n]
+	return Hit{Ref: s.ix.refOf(&s.ix.entries[id]), Span: memory.Span{Start: int(p.start), End: int(p.end)}, Score: score}
+}
+
+type candidate struct {
+	total float64
+	entry int32
+}
+
+// ranking is a heap of the best candidates so far, with the worst at its root.
+type ranking struct {
+	ix         *Index
+	candidates []candidate
+}
+
+// compare is positive when a ranks above b.
+func (r *ranking) compare(a, b candidate) int {
+	if a.total != b.total {
+		return cmp.Compare(a.total, b.total)
+	}
+	first, second := &r.ix.entries[a.entry], &r.ix.entries[b.entry]
+	x, y := r.ix.refOf(first), r.ix.refOf(second)
+	return cmp.Or(cmp.Compare(first.time, second.time),
+		cmp.Compare(x.Seq, y.Seq), cmp.Compare(x.Conversation, y.Conversation), cmp.Compare(x.Fact, y.Fact))
+}
+
+func (r *ranking) Len() int           { return len(r.candidates) }
+func (r *ranking) Less(i, j int) bool { return r.compare(r.candidates[i], r.candidates[j]) < 0 }
+func (r *ranking) Swap(i, j int)      { r.candidates[i], r.candidates[j] = r.candidates[j], r.candidates[i] }
+func (r *ranking) Push(c any)         { r.candidates = append(r.candidates, c.(candidate)) }
+
+func (r *ranking) Pop() any {
+	last := r.candidates[len(r.candidates)-1]
+	r.candidates = r.candidates[:len(r.candidates)-1]
+	return last
+}
+
+// zeroed returns n zero values, in the memory of s if that is large enough.
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
