@@ -1,0 +1,117 @@
+package bert
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/carryover-memory/carryover/internal/embed/kernel"
+	"github.com/carryover-memory/carryover/internal/embed/safetensors"
+)
+
+const wordsTensor = "embeddings.word_embeddings.weight"
+
+// Load packs the weights for the kernels. The model goes on reading word
+// embeddings from the file, which must stay open until the model is closed.
+func Load(config Config, file *safetensors.File, kernels *kernel.Set) (*Model, error) {
+	m := &Model{config: config, kernels: kernels}
+	l := &loader{config: config, file: file, memory: &m.memory}
+	if !file.Has(wordsTensor) && file.Has("bert."+wordsTensor) {
+		l.prefix = "bert." // saved together with a task's head
+	}
+	m.words, m.positions, m.inputNorm = l.words(), l.positions(), l.norm("embeddings.LayerNorm")
+	for i := 0; i < config.Layers && l.err == nil; i++ {
+		m.layers = append(m.layers, l.layer(fmt.Sprintf("encoder.layer.%d.", i)))
+	}
+	if l.err != nil {
+		return nil, errors.Join(l.err, m.Close())
+	}
+	return m, nil
+}
+
+// A loader keeps its first error, and from then on returns zero values.
+type loader struct {
+	config Config
+	file   *safetensors.File
+	prefix string
+	memory *arena
+	buffer []float32
+	err    error
+}
+
+func (l *loader) layer(name string) layer {
+	hidden, intermediate := l.config.Hidden, l.config.Intermediate
+	return layer{
+		query:         l.linear(name+"attention.self.query", hidden, hidden),
+		key:           l.linear(name+"attention.self.key", hidden, hidden),
+		value:         l.linear(name+"attention.self.value", hidden, hidden),
+		mix:           l.linear(name+"attention.output.dense", hidden, hidden),
+		attentionNorm: l.norm(name + "attention.output.LayerNorm"),
+		expand:        l.linear(name+"intermediate.dense", intermediate, hidden),
+		contract:      l.linear(name+"output.dense", hidden, intermediate),
+		outputNorm:    l.norm(name + "output.LayerNorm"),
+	}
+}
+
+func (l *loader) linear(name string, out, in int) linear {
+	bias := l.read(nil, name+".bias", out)
+	l.buffer = l.read(l.buffer, name+".weight", out, in)
+	if l.err != nil {
+		return linear{}
+	}
+	var packed []float32
+	if packed, l.err = l.memory.alloc(out * in); l.err != nil {
+		return linear{}
+	}
+	return linear{weight: kernel.Transposed(packed, kernel.Dense(l.buffer, out, in)), bias: bias}
+}
+
+func (l *loader) norm(name string) norm {
+	gain, bias := name+".weight", name+".bias"
+	if l.file.Has(l.prefix + name + ".gamma") { // the names in the first BERT checkpoints
+		gain, bias = name+".gamma", name+".beta"
+	}
+	return norm{gain: l.read(nil, gain, l.config.Hidden), bias: l.read(nil, bias, l.config.Hidden)}
+}
+
+func (l *loader) positions() kernel.Matrix {
+	c := l.config
+	positions := l.read(nil, "embeddings.position_embeddings.weight", c.Positions, c.Hidden)
+	types := l.read(nil, "embeddings.token_type_embeddings.weight", c.TokenTypes, c.Hidden)
+	if l.err != nil {
+		return kernel.Matrix{}
+	}
+	for i := range positions {
+		positions[i] += types[i%c.Hidden]
+	}
+	return kernel.Dense(positions, c.Positions, c.Hidden)
+}
+
+func (l *loader) words() (words *table) {
+	if tensor, ok := l.find(wordsTensor, l.config.Vocabulary, l.config.Hidden); ok {
+		words, l.err = newTable(tensor, l.config.Vocabulary, l.config.Hidden)
+	}
+	return words
+}
+
+// read returns a whole tensor, in buffer if that is large enough.
+func (l *loader) read(buffer []float32, name string, shape ...int) []float32 {
+	tensor, ok := l.find(name, shape...)
+	if !ok {
+		return nil
+	}
+	size := 1
+	for _, n := range shape {
+		size *= n
+	}
+	buffer = slices.Grow(buffer[:0], size)[:size]
+	l.err = tensor.Read(buffer, 0)
+	return buffer
+}
+
+func (l *loader) find(name string, shape ...int) (tensor safetensors.Tensor, ok bool) {
+	if l.err == nil {
+		tensor, l.err = l.file.Tensor(l.prefix+name, shape...)
+	}
+	return tensor, l.err == nil
+}
