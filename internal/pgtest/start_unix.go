@@ -1,0 +1,92 @@
+//go:build unix
+
+package pgtest
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// start creates a cluster and serves it until this process ends.
+func start(programs string) (url.URL, error) {
+	box, err := newSandbox()
+	if err != nil {
+		return url.URL{}, err
+	}
+	if programs, err = box.reach(programs); err != nil {
+		return url.URL{}, err
+	}
+	password := rand.Text()
+	if err := createCluster(box, programs, password); err != nil {
+		return url.URL{}, err
+	}
+	// Another process can take a free port before the server does.
+	for attempt := 1; ; attempt++ {
+		address, err := serve(box, programs, password)
+		if err == nil || attempt == 3 {
+			return address, err
+		}
+	}
+}
+
+func createCluster(box *sandbox, programs, password string) error {
+	// The sandbox's folder is private, whatever the mode of this file.
+	if err := os.WriteFile(filepath.Join(box.folder, "password"), []byte(password), 0o644); err != nil {
+		return err
+	}
+	return box.run(filepath.Join(programs, "initdb"), "--pgdata=data", "--no-sync",
+		"--username=postgres", "--pwfile=password", "--auth=password", "--encoding=UTF8", "--locale=C",
+		// Text sorts as on most production servers, not by bytes, so SQL that assumes otherwise fails here.
+		"--locale-provider=icu", "--icu-locale=en-US")
+}
+
+func serve(box *sandbox, programs, password string) (url.URL, error) {
+	port, err := freePort()
+	if err != nil {
+		return url.URL{}, err
+	}
+	// pg_ctl would move the server out of the sandbox's process group, and
+	// waiting for it here would look like a leaked goroutine. So a shell starts
+	// it, and leaves a file behind if it stops.
+	_ = os.Remove(filepath.Join(box.folder, "stopped"))
+	err = box.run("/bin/sh", "-c", `{ "$@"; mv log stopped; } >log 2>&1 &`, "sh",
+		filepath.Join(programs, "postgres"), "-D", "data", "--port="+port,
+		"--listen_addresses=127.0.0.1", "--unix_socket_directories=", "--max_connections=300",
+		"--fsync=off", "--full_page_writes=off", "--wal_level=minimal", "--max_wal_senders=0")
+	if err != nil {
+		return url.URL{}, err
+	}
+
+	address := url.URL{
+		Scheme:   "postgres",
+		User:     url.UserPassword("postgres", password),
+		Host:     "127.0.0.1:" + port,
+		Path:     "/postgres",
+		RawQuery: "sslmode=disable",
+	}
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if err = execute(address, "SELECT 1"); err == nil {
+			return address, nil
+		}
+		if log, err := os.ReadFile(filepath.Join(box.folder, "stopped")); err == nil {
+			return url.URL{}, fmt.Errorf("PostgreSQL stopped as it started:\n%s", log)
+		}
+	}
+	return url.URL{}, fmt.Errorf("PostgreSQL did not come up: %w", err)
+}
+
+func freePort() (string, error) {
+	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	defer listener.Close()
+	_, port, err := net.SplitHostPort(listener.Addr().String())
+	return port, err
+}
