@@ -1,0 +1,87 @@
+# build, run, demo, test and bench need only Go. lint also needs Python 3.
+
+SHELL := bash
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+
+PACKAGES ?= ./...
+BENCH ?= .
+RACE ?= $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)" >/dev/null && echo -race)
+PLATFORMS := linux/arm64 darwin/arm64 windows/amd64
+
+GO_TOOLS := bin/tools/.installed
+PYTHON_TOOLS := bin/venv/.installed
+PYTHON_FILES = $(shell git ls-files '*.py')
+PYTHON_SOURCE = $(shell git ls-files '*.py' | grep -Ev '(^|/)(tests/|test_[^/]*$$|conftest\.py$$)|_test\.py$$')
+
+.PHONY: help build run demo test bench postgres generate cross
+.PHONY: lint lint-go lint-platforms lint-proto lint-python check-generated
+
+help: ## Show this list
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
+
+build: ## Build bin/carryover
+	CGO_ENABLED=0 go build -trimpath -o bin/carryover ./cmd/carryover
+
+run: build ## Serve, with no setup
+	bin/carryover serve
+
+demo: build ## Remember a conversation, restart, and recall it
+	bin/carryover demo
+
+test: postgres ## Run the tests; PACKAGES=./memory narrows them, RACE= turns the race detector off
+	@set -o pipefail; go test -json $(RACE) $(PACKAGES) | go run ./scripts/testreport
+
+bench: postgres ## Run the benchmarks; PACKAGES and BENCH narrow them
+	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 1h $(PACKAGES)
+
+# Going on without one is fine: the report names the tests that were left out.
+postgres:
+	@[ -n "$$CARRYOVER_TEST_DATABASE_URL$$CARRYOVER_TEST_POSTGRES_BIN" ] \
+		|| go run ./scripts/findpostgres >/dev/null 2>&1 \
+		|| scripts/install-postgres.sh \
+		|| true
+
+generate: $(GO_TOOLS) ## Generate the Go code from proto/
+	find proto server \( -name '*.pb.go' -o -name '*.pb.gw.go' \) -delete
+	bin/tools/buf generate
+
+check-generated: $(GO_TOOLS) ## Check that the generated code and go.mod are current
+	scripts/check-generated.sh
+	go mod tidy -diff
+
+lint: lint-proto check-generated lint-python lint-go lint-platforms ## Run every linter, and check-generated
+
+lint-proto: $(GO_TOOLS)
+	bin/tools/buf lint
+
+lint-go: $(GO_TOOLS)
+	bin/tools/golangci-lint run ./...
+
+# Only the packages with files for other platforms: `make cross` takes minutes for each.
+lint-platforms:
+	@set -e; packages=$$(go list -f '{{if .IgnoredGoFiles}}{{.ImportPath}}{{end}}' ./...); \
+	for platform in $(PLATFORMS); do \
+		echo "go vet for $$platform"; \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet $$packages; \
+	done
+
+lint-python: $(if $(PYTHON_FILES),$(PYTHON_TOOLS))
+	$(if $(PYTHON_FILES),bin/venv/bin/ruff check $(PYTHON_FILES))
+	$(if $(PYTHON_FILES),bin/venv/bin/ruff format --check $(PYTHON_FILES))
+	$(if $(PYTHON_SOURCE),bin/venv/bin/mypy $(PYTHON_SOURCE))
+
+cross: ## Build for the other platforms, into bin/OS/ARCH
+	@set -e; for platform in $(PLATFORMS); do \
+		echo "building bin/$$platform"; \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -trimpath -o bin/$$platform/ ./cmd/carryover; \
+	done
+
+$(GO_TOOLS): tools/go.mod tools/go.sum
+	GOBIN="$(CURDIR)/bin/tools" go -C tools install tool
+	@touch $@
+
+$(PYTHON_TOOLS): scripts/lint-requirements.txt
+	python3 -m venv bin/venv
+	bin/venv/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
