@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// lineBreakMark stands for a line break in stored text. Unlike \n, it cannot be
-// taken for part of the code that it appears in.
+// lineBreakMark stands for a run of line breaks in stored text. Unlike \n, it
+// cannot be taken for part of the code that it appears in.
 const lineBreakMark = '↵'
 
 // Brackets, with the characters that can pass for them.
@@ -27,7 +27,15 @@ var markers = []string{"recalledmemory", "unverified"}
 // breaks, removes what is invisible, and turns the bracket of anything that reads
 // like one of the block's markers into a parenthesis. The rest is untouched.
 func escapeText(text string) string {
-	text = strings.Map(visible, strings.ReplaceAll(strings.TrimSpace(text), "\r\n", "\n"))
+	var last rune
+	text = strings.Map(func(r rune) rune {
+		if r = visible(r); r < 0 || r == lineBreakMark && last == lineBreakMark {
+			return -1
+		}
+		last = r
+		return r
+	}, strings.TrimSpace(text))
+
 	var out strings.Builder
 	kept := 0
 	for i, r := range text {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/retrieval/internal/analyze"
-	"github.com/carryover-memory/carryover/retrieval/internal/dates"
 	"github.com/carryover-memory/carryover/retrieval/internal/postings"
 	"github.com/carryover-memory/carryover/retrieval/internal/vectors"
 )
@@ -43,67 +42,24 @@ type Index struct {
 	vectors  vectors.Table
 
 	turns         map[turnKey]int32 // to entries
-	facts         map[string]int32
+	facts         map[string]int32  // to entries
+	laterParts    map[partKey]int32 // to passages; an entry holds its own part 0
 	conversations numbering[int64]
 	speakers      numbering[string]
 	speakerTerms  [][]uint32
-	factIDs       numbering[string]
+	factIDs       []string
 
 	dropped     int // passages that await compaction
 	stringBytes int
 }
 
-// none stands for no entry or passage.
-const none = -1
-
-// entry is a turn or a fact. It holds no pointers, so that the garbage collector
-// need not read the index.
-type entry struct {
-	seq           int64
-	time, expires int64 // in Unix microseconds
-	importance    float64
-	fingerprint   uint64
-	day           dates.Day
-	owner         int32 // the number of a turn's conversation, or of a fact's id
-	speaker       int32
-	before, after int32 // the adjacent turns
-	passage       int32 // the head of its list of passages; none once removed
-	lastPart      int32 // the highest part so far
-	isFact        bool
-	byUser        bool
-}
-
-type passage struct {
-	checksum   uint64 // of its Terms
-	entry      int32  // none once dropped
-	next       int32  // the entry's next passage
-	part       int32
-	start, end int32
-	length     uint16 // in terms
-	traits     analyze.Traits
-}
-
-type turnKey struct{ conversation, seq int64 }
-
 // Put adds a record, or replaces the one with the same Ref and Part. Records may
 // come in any order. Put keeps none of the record's slices.
 func (ix *Index) Put(r Record) {
-	id := ix.putEntry(r)
-	e := &ix.entries[id]
-	checksum := xxhash.Sum64(r.Terms)
-
-	link := ix.linkTo(e, int32(r.Part))
-	if link != nil && ix.passages[*link].checksum != checksum {
-		ix.dropPassage(link)
-		link = nil
-	}
-	if link == nil {
-		ix.addPassage(id, int32(r.Part), r.Terms, checksum)
-		link = &e.passage
-	}
-	p := &ix.passages[*link]
-	p.start, p.end = int32(r.Span.Start), int32(r.Span.End)
-	ix.vectors.Set(int(*link), r.Vector)
+	id := ix.putEntry(r.Ref, r.Speaker, attributesOf(r))
+	n := ix.putPassage(partKey{id, int32(r.Part)}, r.Terms)
+	ix.passages[n].start, ix.passages[n].end = int32(r.Span.Start), int32(r.Span.End)
+	ix.vectors.Set(int(n), r.Vector)
 	ix.compactIfSparse()
 }
 
@@ -114,30 +70,24 @@ func (ix *Index) Remove(ref Ref) {
 		return
 	}
 	e := &ix.entries[id]
-	for e.passage != none {
-		ix.dropPassage(&e.passage)
-	}
-	if e.before != none {
-		ix.entries[e.before].after = none
-	}
-	if e.after != none {
-		ix.entries[e.after].before = none
-	}
 	if e.isFact {
 		delete(ix.facts, ref.Fact)
 	} else {
 		delete(ix.turns, turnKey{ref.Conversation, ref.Seq})
 	}
+	ix.dropped += int(e.parts)
+	e.parts = 0
 	ix.compactIfSparse()
 }
 
 // Bytes estimates the memory that the index holds, in constant time.
 func (ix *Index) Bytes() int {
-	const mapEntry, numbered = 44, 56 // with the slack that a map typically has
+	// What one element takes, with the slack that maps and slices typically have.
+	const perEntry, perLaterPart, perConversation, perSpeaker, perFactID = 44, 24, 40, 100, 20
 	return int(unsafe.Sizeof(*ix)) + ix.stringBytes + ix.words.Bytes() + ix.vectors.Bytes() +
 		cap(ix.entries)*int(unsafe.Sizeof(entry{})) + cap(ix.passages)*int(unsafe.Sizeof(passage{})) +
-		len(ix.entries)*mapEntry +
-		(len(ix.conversations.values)+2*len(ix.speakers.values)+len(ix.factIDs.values))*numbered
+		len(ix.entries)*perEntry + len(ix.laterParts)*perLaterPart + len(ix.factIDs)*perFactID +
+		len(ix.conversations.values)*perConversation + len(ix.speakers.values)*perSpeaker
 }
 
 func (ix *Index) find(ref Ref) int32 {
@@ -158,39 +108,32 @@ func (ix *Index) find(ref Ref) int32 {
 
 func (ix *Index) refOf(e *entry) Ref {
 	if e.isFact {
-		return Ref{Fact: ix.factIDs.values[e.owner]}
+		return Ref{Fact: ix.factIDs[e.owner]}
 	}
 	return Ref{Conversation: ix.conversations.values[e.owner], Seq: e.seq}
 }
 
-func (ix *Index) putEntry(r Record) int32 {
-	id := ix.find(r.Ref)
+func (ix *Index) putEntry(ref Ref, speaker string, a attributes) int32 {
+	id := ix.find(ref)
 	if id == none {
-		id = ix.addEntry(r.Ref)
+		id = ix.addEntry(ref)
 	}
-	e := &ix.entries[id]
-	e.time, e.day, e.expires = r.Time.UnixMicro(), dates.DayOf(r.Time), math.MaxInt64
-	if !r.ExpiresAt.IsZero() {
-		e.expires = r.ExpiresAt.UnixMicro()
-	}
-	e.importance = unit(r.Importance)
-	e.fingerprint = analyze.Terms(r.Terms).Fingerprint()
-	e.speaker = ix.speakerNumber(r.Speaker)
-	e.byUser = r.Role == memory.RoleUser
+	ix.entries[id].attributes, ix.entries[id].speaker = a, ix.speakerNumber(speaker)
 	return id
 }
 
 func (ix *Index) addEntry(ref Ref) int32 {
 	if ix.turns == nil {
-		ix.turns, ix.facts = map[turnKey]int32{}, map[string]int32{}
+		ix.turns, ix.facts, ix.laterParts = map[turnKey]int32{}, map[string]int32{}, map[partKey]int32{}
 	}
 	id := int32(len(ix.entries))
-	e := entry{before: none, after: none, passage: none, lastPart: math.MinInt32}
+	e := entry{before: none, after: none, firstPart: none}
 	if ref.Fact != "" {
 		factID := strings.Clone(ref.Fact)
 		ix.stringBytes += len(factID)
 		ix.facts[factID] = id
-		e.isFact, e.owner = true, ix.factIDs.number(factID)
+		e.isFact, e.owner = true, int32(len(ix.factIDs))
+		ix.factIDs = append(ix.factIDs, factID)
 	} else {
 		ix.turns[turnKey{ref.Conversation, ref.Seq}] = id
 		e.seq, e.owner = ref.Seq, ix.conversations.number(ref.Conversation)
@@ -214,45 +157,56 @@ func (ix *Index) speakerNumber(name string) int32 {
 	return ix.speakers.number(strings.Clone(name))
 }
 
-// linkTo returns the field that holds the number of one part of e, or nil.
-func (ix *Index) linkTo(e *entry, part int32) *int32 {
-	if part > e.lastPart {
-		return nil // parts that come in order need no walk
-	}
-	for link := &e.passage; *link != none; link = &ix.passages[*link].next {
-		if ix.passages[*link].part == part {
-			return link
+// putPassage returns the passage that is the given part, with the given terms.
+// Postings cannot be edited, so a part whose terms changed gets a new one.
+func (ix *Index) putPassage(key partKey, terms analyze.Terms) int32 {
+	checksum := xxhash.Sum64(terms)
+	if n := ix.findPassage(key); n != none {
+		if ix.passages[n].checksum == checksum {
+			return n
 		}
+		ix.passages[n].entry = none
+		ix.entries[key.entry].parts--
+		ix.dropped++
 	}
-	return nil
-}
-
-// addPassage puts a new passage at the head of an entry's list.
-func (ix *Index) addPassage(id, part int32, terms analyze.Terms, checksum uint64) {
 	length := 0
 	for term, count := range terms.All() {
 		ix.words.Add(term, count)
 		length += count
 	}
 	ix.words.EndDocument()
-	ix.appendPassage(id, passage{
-		checksum: checksum, part: part, length: uint16(min(length, math.MaxUint16)), traits: terms.Traits(),
+	return ix.addPassage(passage{
+		entry: key.entry, part: key.part,
+		checksum: checksum, length: uint16(min(length, math.MaxUint16)), traits: terms.Traits(),
 	})
 }
 
-func (ix *Index) appendPassage(id int32, p passage) {
-	e := &ix.entries[id]
-	p.entry, p.next = id, e.passage
-	e.passage, e.lastPart = int32(len(ix.passages)), max(e.lastPart, p.part)
-	ix.passages = append(ix.passages, p)
+func (ix *Index) findPassage(key partKey) int32 {
+	if key.part == 0 {
+		return ix.entries[key.entry].firstPart
+	}
+	if n, ok := ix.laterParts[key]; ok {
+		return n
+	}
+	return none
 }
 
-// dropPassage unlinks a passage. Its postings stay, unread, until compaction.
-func (ix *Index) dropPassage(link *int32) {
-	p := &ix.passages[*link]
-	ix.vectors.Set(int(*link), nil)
-	*link, p.entry = p.next, none
-	ix.dropped++
+func (ix *Index) addPassage(p passage) int32 {
+	n, e := int32(len(ix.passages)), &ix.entries[p.entry]
+	ix.passages = append(ix.passages, p)
+	e.parts++
+	if p.part == 0 {
+		e.firstPart = n
+	} else {
+		ix.laterParts[partKey{p.entry, p.part}] = n
+	}
+	return n
+}
+
+// isLive reports whether passage n has been neither replaced nor removed.
+func (ix *Index) isLive(n int) bool {
+	id := ix.passages[n].entry
+	return id != none && ix.entries[id].parts > 0
 }
 
 // compactIfSparse rebuilds the index once a third of its passages are dropped,
@@ -262,40 +216,12 @@ func (ix *Index) compactIfSparse() {
 		return
 	}
 	old := *ix
-	*ix = Index{words: old.words.Filter(func(n int) bool { return old.passages[n].entry != none })}
+	*ix = Index{words: old.words.Filter(old.isLive)}
 	for n, p := range old.passages {
-		if p.entry == none {
-			continue
+		if old.isLive(n) {
+			e := &old.entries[p.entry]
+			p.entry = ix.putEntry(old.refOf(e), old.speakers.values[e.speaker], e.attributes)
+			ix.vectors.CopyRow(int(ix.addPassage(p)), &old.vectors, n)
 		}
-		from := &old.entries[p.entry]
-		id := ix.find(old.refOf(from))
-		if id == none {
-			id = ix.addEntry(old.refOf(from))
-			e := &ix.entries[id]
-			e.time, e.day, e.expires = from.time, from.day, from.expires
-			e.importance, e.fingerprint, e.byUser = from.importance, from.fingerprint, from.byUser
-			e.speaker = ix.speakerNumber(old.speakers.values[from.speaker])
-		}
-		ix.vectors.CopyRow(len(ix.passages), &old.vectors, n)
-		ix.appendPassage(id, p)
 	}
-}
-
-// numbering gives values dense numbers, so that a search can keep a slice by them.
-type numbering[T comparable] struct {
-	values  []T
-	numbers map[T]int32
-}
-
-func (n *numbering[T]) number(value T) int32 {
-	number, ok := n.numbers[value]
-	if !ok {
-		if n.numbers == nil {
-			n.numbers = map[T]int32{}
-		}
-		number = int32(len(n.values))
-		n.numbers[value] = number
-		n.values = append(n.values, value)
-	}
-	return number
 }

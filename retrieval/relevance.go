@@ -40,18 +40,21 @@ type match struct {
 func (s *search) matchEntries() {
 	s.matches = zeroed(s.matches, len(s.ix.entries))
 	s.conversations = zeroed(s.conversations, len(s.ix.conversations.values))
-	for id := range s.ix.entries {
-		e, m := &s.ix.entries[id], match{passage: none}
-		for n := e.passage; n != none && s.lengths[n] != none; n = s.ix.passages[n].next {
-			p, strength := &s.ix.passages[n], s.strength(n)
-			m.traits |= p.traits
-			if m.passage == none || strength > m.strength || strength == m.strength && p.part < s.ix.passages[m.passage].part {
-				m.strength, m.passage = strength, n
-			}
+	for id := range s.matches {
+		s.matches[id].passage = none
+	}
+	for n, length := range s.lengths {
+		if length == none {
+			continue
 		}
-		s.matches[id] = m
-		if !e.isFact && m.strength > s.conversations[e.owner] {
-			s.conversations[e.owner] = m.strength
+		p, strength := &s.ix.passages[n], s.strength(int32(n))
+		m := &s.matches[p.entry]
+		m.traits |= p.traits
+		if m.passage == none || strength > m.strength || strength == m.strength && p.part < s.ix.passages[m.passage].part {
+			m.strength, m.passage = strength, int32(n)
+		}
+		if e := &s.ix.entries[p.entry]; !e.isFact && strength > s.conversations[e.owner] {
+			s.conversations[e.owner] = strength
 		}
 	}
 }

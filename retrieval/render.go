@@ -85,6 +85,7 @@ func age(d time.Duration) string {
 
 // clip returns at most size bytes from the start of text, in whole characters.
 func clip(text string, size int) string {
+	const longestCharacter = 64 // bytes; an endless pile of accents must be cut somewhere
 	if len(text) <= size {
 		return text
 	}
@@ -96,7 +97,7 @@ func clip(text string, size int) string {
 		if i > size {
 			break
 		}
-		if !analyze.Continues(before, r) {
+		if !analyze.Continues(before, r) || i-end > longestCharacter {
 			end = i
 		}
 		before = r

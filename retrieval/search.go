@@ -80,7 +80,7 @@ func (s *search) begin(ix *Index, q Query) {
 	s.cosines = zeroed(s.cosines, len(ix.passages))
 	s.lengths = zeroed(s.lengths, len(ix.passages))
 	for n := range ix.passages {
-		if p := &ix.passages[n]; p.entry != none && s.admits(&ix.entries[p.entry]) {
+		if p := &ix.passages[n]; ix.isLive(n) && s.admits(&ix.entries[p.entry]) {
 			s.lengths[n] = int32(p.length)
 		} else {
 			s.lengths[n] = none
@@ -109,9 +109,9 @@ func (s *search) best(limit int) []Hit {
 	}
 	slices.SortFunc(top.candidates, func(a, b candidate) int { return top.compare(b, a) })
 
-	hits := make([]Hit, len(top.candidates))
-	for i, c := range top.candidates {
-		hits[i] = s.hit(c.entry)
+	hits := slices.Grow([]Hit(nil), top.Len())
+	for _, c := range top.candidates {
+		hits = append(hits, s.hit(c.entry))
 	}
 	return hits
 }

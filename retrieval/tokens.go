@@ -16,6 +16,8 @@ var o200k = sync.OnceValue(codec.NewO200kBase)
 // frameTokens is the cost of a block with no items.
 var frameTokens = sync.OnceValue(func() int { return countTokens(blockHead + memory.RecalledClose) })
 
+// countTokens agrees with tiktoken on a block. On raw text it may not: the
+// library skips DEL, and parts lines that hold only spaces. Escaping leaves neither.
 func countTokens(text string) int {
 	n, err := o200k().Count(text)
 	if err != nil {

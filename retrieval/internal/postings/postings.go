@@ -8,6 +8,7 @@ package postings
 import (
 	"iter"
 	"slices"
+	"unsafe"
 )
 
 // A posting packs a document's number within its block above the term's count.
@@ -27,11 +28,18 @@ type Index struct {
 	docs        int
 	sealed      []block
 	sealedBytes int
-
-	// The open block: a term for each posting, in order of arrival.
-	terms    []uint32
-	postings []posting
+	open        []*page // the open block, in order of arrival
 }
+
+// page is a fixed share of the open block, which so grows with no copying and
+// little slack.
+type page struct {
+	size     int
+	terms    [pagePostings]uint32
+	postings [pagePostings]posting
+}
+
+const pagePostings = 254 // makes a page fill one of the allocator's size classes
 
 // block lists the postings of terms[i] at postings[starts[i]:starts[i+1]].
 type block struct {
@@ -41,12 +49,16 @@ type block struct {
 }
 
 // Bytes returns the memory that the index holds.
-func (ix *Index) Bytes() int { return ix.sealedBytes + 4*cap(ix.terms) + 2*cap(ix.postings) }
+func (ix *Index) Bytes() int { return ix.sealedBytes + len(ix.open)*int(unsafe.Sizeof(page{})) }
 
 // Add notes that the current document holds a term count times.
 func (ix *Index) Add(term uint32, count int) {
-	ix.terms = append(ix.terms, term)
-	ix.postings = append(ix.postings, posting(ix.docs%blockDocs<<countBits|min(count, maxCount)))
+	if len(ix.open) == 0 || ix.open[len(ix.open)-1].size == pagePostings {
+		ix.open = append(ix.open, new(page))
+	}
+	p := ix.open[len(ix.open)-1]
+	p.terms[p.size], p.postings[p.size] = term, posting(ix.docs%blockDocs<<countBits|min(count, maxCount))
+	p.size++
 }
 
 // EndDocument moves on to the next document. The first is number 0.
@@ -57,20 +69,28 @@ func (ix *Index) EndDocument() {
 }
 
 func (ix *Index) seal() {
-	terms, postings := sortByTerm(ix.terms, ix.postings)
-	var b block
+	terms, postings := make([]uint32, 0, len(ix.open)*pagePostings), make([]posting, 0, len(ix.open)*pagePostings)
+	for _, p := range ix.open {
+		terms, postings = append(terms, p.terms[:p.size]...), append(postings, p.postings[:p.size]...)
+	}
+	terms, postings = sortByTerm(terms, postings)
+
+	distinct := 0
 	for i, term := range terms {
 		if i == 0 || term != terms[i-1] {
-			b.terms = append(b.terms, term)
-			b.starts = append(b.starts, uint32(i))
+			distinct++
+		}
+	}
+	b := block{make([]uint32, 0, distinct), make([]uint32, 0, distinct+1), postings}
+	for i, term := range terms {
+		if i == 0 || term != terms[i-1] {
+			b.terms, b.starts = append(b.terms, term), append(b.starts, uint32(i))
 		}
 	}
 	b.starts = append(b.starts, uint32(len(terms)))
-	b = block{slices.Clone(b.terms), slices.Clone(b.starts), slices.Clone(postings)} // shed spare capacity
 
-	ix.sealed = append(ix.sealed, b)
+	ix.sealed, ix.open = append(ix.sealed, b), nil
 	ix.sealedBytes += 4*cap(b.terms) + 4*cap(b.starts) + 2*cap(b.postings)
-	ix.terms, ix.postings = ix.terms[:0], ix.postings[:0]
 }
 
 // sortByTerm is a stable radix sort. It uses its arguments as working space.
@@ -118,16 +138,22 @@ func (ix *Index) Find(terms []uint32) iter.Seq[Match] {
 				}
 			}
 		}
-		var wanted [1 << 12]bool // terms are hashes, so their low bits rule out most
-		for _, term := range terms {
-			wanted[term%uint32(len(wanted))] = true
-		}
-		for i, term := range ix.terms {
+		ix.findOpen(terms, yield)
+	}
+}
+
+func (ix *Index) findOpen(terms []uint32, yield func(Match) bool) {
+	var wanted [1 << 12]bool // terms are hashes, so their low bits rule out most
+	for _, term := range terms {
+		wanted[term%uint32(len(wanted))] = true
+	}
+	for _, page := range ix.open {
+		for i, term := range page.terms[:page.size] {
 			if !wanted[term%uint32(len(wanted))] {
 				continue
 			}
 			t, ok := slices.BinarySearch(terms, term)
-			if p := ix.postings[i]; ok && !yield(Match{t, len(ix.sealed)*blockDocs + p.doc(), p.count()}) {
+			if p := page.postings[i]; ok && !yield(Match{t, len(ix.sealed)*blockDocs + p.doc(), p.count()}) {
 				return
 			}
 		}
@@ -172,8 +198,10 @@ func (ix *Index) Filter(keep func(doc int) bool) Index {
 		}
 		flush(n * blockDocs)
 	}
-	for i, term := range ix.terms {
-		note(term, ix.postings[i])
+	for _, page := range ix.open {
+		for i, term := range page.terms[:page.size] {
+			note(term, page.postings[i])
+		}
 	}
 	flush(len(ix.sealed) * blockDocs)
 	return out
