@@ -68,6 +68,11 @@ func split(sentence string, tokens []Token, words []string) []Clause {
 	return clauses
 }
 
+// OnlyAsks reports whether text ends in a question mark and states nothing.
+func OnlyAsks(text string) bool {
+	return hasQuestionMark(text) && !slices.ContainsFunc(Clauses(text), func(c Clause) bool { return c.Mood != Question && c.Mood != Chatter })
+}
+
 func hasQuestionMark(sentence string) bool {
 	tail := sentence[len(strings.TrimRight(sentence, `.!?？؟"'”’)* `)):]
 	return strings.ContainsAny(tail, "?？؟")
@@ -104,7 +109,7 @@ func startsClause(before []string, gap string, after []string) bool {
 		return true
 	case opensQuestion(opening):
 		return paused && speakerSubject.Starts(rest) && !opensQuestion(rest) || grounds.Starts(after) ||
-			speakerSubject.Starts(after) && (endsWith(before, reminders) || slices.Contains([]string{"you", "today"}, before[len(before)-1]) && len(before) < 6)
+			speakerSubject.Starts(after) && (reminders.Suffix(before) > 0 || slices.Contains([]string{"you", "today"}, before[len(before)-1]) && len(before) < 6)
 	case paused && (opensQuestion(rest) || tagQuestions.Starts(after) && len(after) < 8 && !FirstPerson(after[:min(2, len(after))]) && after[0] != "you" || tagQuestions.Prefix(after) == len(after)):
 		return true
 	case conditions.Starts(opening):
@@ -113,13 +118,4 @@ func startsClause(before []string, gap string, after []string) bool {
 		return speakerSubject.Starts(rest) && len(opening) > 1 && !hedges.Starts(opening) || hedges.Starts(rest) && len(rest) > 2 || conditions.Starts(rest) && len(rest) > 4 || opensQuestion(rest)
 	}
 	return runOnQuestions.Starts(after) && !embedding[before[len(before)-1]]
-}
-
-func endsWith(words []string, phrases Phrases) bool {
-	for n := 1; n <= min(4, len(words)); n++ {
-		if phrases.Prefix(words[len(words)-n:]) == n {
-			return true
-		}
-	}
-	return false
 }

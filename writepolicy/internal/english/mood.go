@@ -118,3 +118,12 @@ func IsChatter(words []string) bool {
 		return !pleasantries[word] && !functionWords[word]
 	})
 }
+
+var courtesyWords = NewSet("ok okay thanks thank thx ty cheers hi hello hey bye goodbye hm hmm hmmm um uh lol haha wow yeah yep nope cool sounds")
+
+// IsSmallTalk is a narrower IsChatter, for text that somebody chose to store.
+func IsSmallTalk(words []string) bool {
+	return IsChatter(words) && (courtesyWords.Any(words) || len(leadIns.Trim(words)) == 0 || stockReplies.Prefix(words) == len(words))
+}
+
+var stockReplies = NewPhrases("no, got it, i see, great, nice, perfect, alright, good morning|afternoon|evening|night, no problem|worries, see you, makes sense")

@@ -71,9 +71,26 @@ func (p Phrases) Index(words []string) int {
 // In reports whether one of the phrases occurs in words.
 func (p Phrases) In(words []string) bool { return p.Index(words) >= 0 }
 
-// Trim returns words without the phrases that they start with.
+// Suffix returns the length of a phrase of up to five words that words end with, or 0.
+func (p Phrases) Suffix(words []string) int {
+	for n := min(5, len(words)); n > 0; n-- {
+		if p.Prefix(words[len(words)-n:]) == n {
+			return n
+		}
+	}
+	return 0
+}
+
+// maxTrimmed bounds the work of callers that trim at every word.
+const maxTrimmed = 6
+
+// Trim returns words without the first few phrases that they start with.
 func (p Phrases) Trim(words []string) []string {
-	for n := p.Prefix(words); n > 0; n = p.Prefix(words) {
+	for range maxTrimmed {
+		n := p.Prefix(words)
+		if n == 0 {
+			break
+		}
 		words = words[n:]
 	}
 	return words

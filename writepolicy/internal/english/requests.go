@@ -23,7 +23,7 @@ func IsRequest(words []string) bool { return requestOpeners.Starts(leadIns.Trim(
 // isStandingRequest recognises an instruction put as a question.
 func isStandingRequest(words []string) bool {
 	return politeOpeners.Starts(words) && standingCues.Starts(leadIns.Trim(words[2:])) ||
-		politeOpeners.Starts(words) && endsWith(words, standingCues)
+		politeOpeners.Starts(words) && standingCues.Suffix(words) > 0
 }
 
 // AsksToRemember reports whether the speaker asks for something to be kept.

@@ -4,6 +4,7 @@
 package english
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -129,6 +130,15 @@ func Stem(word string) string {
 	return env.Current()
 }
 
+var numberWords = map[string]string{
+	"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8", "nine": "9", "ten": "10",
+	"eleven": "11", "twelve": "12", "thirteen": "13", "fourteen": "14", "fifteen": "15", "sixteen": "16", "seventeen": "17",
+	"eighteen": "18", "nineteen": "19", "twenty": "20", "thirty": "30", "forty": "40", "fifty": "50",
+}
+
+// Digits returns a small number that is spelt out in digits, and any other word as it is.
+func Digits(word string) string { return cmp.Or(numberWords[word], word) }
+
 var functionWords = NewSet(`a an the this that these those some any all each every both either other another such own same
 	i me my mine myself we us our ours ourselves you your yours yourself he him his himself she her hers herself
 	it its itself they them their theirs themselves user am is are was were be been being do does did doing done
@@ -160,8 +170,12 @@ var (
 		with have has had would could should not of if be been they she we our does did can to for maybe please`)
 	foreignMarks = NewSet(`el la los las es y que por con una yo mi soy estoy muy pero le les je est et une des du suis pas
 		avec mon ich und der das ist nicht ein eine bin mein meine habe il di che sono non ho eu não sou uma meu minha
-		ik het een niet mijn jag och är inte jeg og er ikke jest nie się jestem ben bir ve saya dan`)
+		ik het een niet mijn jag och är inte jeg og er ikke jest nie się jestem bir ve saya`)
 )
+
+// IsForeignFunctionWord reports whether a word is one of the commonest in
+// another language that uses the Latin script.
+func IsForeignFunctionWord(word string) bool { return foreignMarks[word] }
 
 // Negated reports whether the words hold a negation.
 func Negated(words []string) bool { return negations.Any(words) }

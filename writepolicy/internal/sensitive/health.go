@@ -1,0 +1,47 @@
+package sensitive
+
+import "github.com/carryover-memory/carryover/writepolicy/internal/english"
+
+var phrases = english.NewPhrases
+
+const (
+	owning = "my, his, her, our, user"
+	being  = "am, is, was, are, were, been, became, become, being, as a|an, identify|identifies as"
+	having = owning + `, have, has, had, having, got, developed, caught, contracted, survived, beat, battling, fighting, managing, manage, manages,
+		suffer|suffers|suffered|suffering from|with, struggle|struggles|struggled|struggling|live|lives|living|deal|deals|dealing|coping with,
+		recover|recovering|recovered|died from|of, treated|treatment|medication|meds|pills|therapy|hospitalized|hospitalised|positive for, due to, because of`
+	taking = owning + ", take, takes, taking, took, am|is|was|been|me on, use, uses, using, started, prescribed, prescribed me, stopped, inject, injects"
+
+	conditions = `diabetes|prediabetes|cancer|leukemia|leukaemia|lymphoma|melanoma|tumor|tumour|asthma|arthritis|epilepsy|seizures|hiv|aids|hepatitis|herpes,
+		chlamydia|std|sti|tuberculosis|covid|pneumonia|lupus|fibromyalgia|endometriosis|pcos|crohn|crohns|colitis|ibs|copd|dementia|alzheimer|alzheimers,
+		parkinson|parkinsons|hypertension|hypothyroidism|anemia|anaemia|migraines|psoriasis|eczema|osteoporosis|glaucoma|scoliosis|insomnia|depression|anxiety,
+		ptsd|ocd|adhd|autism|dyslexia|schizophrenia|bipolar|anorexia|bulimia|alcoholism|infertility|miscarriage|abortion|pregnancy|disability|pacemaker|concussion|gout`
+	drugs = "insulin|metformin|ozempic|semaglutide|warfarin|lisinopril|atorvastatin|statins|levothyroxine|prednisone|methotrexate|sertraline|zoloft|fluoxetine|prozac|" +
+		"escitalopram|lexapro|citalopram|bupropion|wellbutrin|xanax|valium|lithium|adderall|ritalin|methadone|oxycodone|gabapentin|antidepressants|antidepressant|" +
+		"antipsychotics|antiretrovirals|hrt|medication|medications|meds|inhaler|amlodipine|omeprazole|albuterol"
+	commonDrugs = "penicillin|amoxicillin|aspirin|ibuprofen|nsaids|codeine|morphine|opioids|paracetamol|acetaminophen|antibiotics|sulfa|naproxen|decongestants"
+)
+
+var healthRules = []rule{
+	{category: Health, ties: phrases(having), terms: phrases(conditions + `, multiple sclerosis, cystic fibrosis, cerebral palsy, sleep apnea|apnoea,
+		heart|kidney|liver|lung|lyme|autoimmune|thyroid|skin|medical|health disease|condition|failure|disorder, heart|panic|anxiety attack|attacks, a stroke,
+		eating|personality|panic|bleeding|sleep disorder, mental illness, chronic pain|fatigue|illness, high|low blood pressure, high cholesterol,
+		drinking|drug|gambling problem|addiction, alcohol|opioid addiction, surgery|chemotherapy|chemo|dialysis|ivf|transplant|biopsy|mastectomy|hysterectomy`)},
+	{category: Health, ties: phrases(being), terms: phrases(`diabetic|prediabetic|asthmatic|epileptic|autistic|bipolar|schizophrenic|dyslexic|anemic|anaemic|anorexic,
+		bulimic|pregnant|infertile|suicidal|depressed|alcoholic|immunocompromised|disabled|hospitalized|hospitalised, hiv positive, terminally ill, cancer survivor,
+		recovering alcoholic|addict, in therapy|rehab|remission, on dialysis|chemo|chemotherapy, addicted to alcohol|drugs|opioids|painkillers|heroin|cocaine|gambling`)},
+	{category: Health, ties: phrases(taking), terms: phrases(drugs + ", blood thinners, beta blockers, birth control")},
+	{category: Health, ties: phrases(owning + ", see, sees, seeing"), terms: phrases("therapist|psychiatrist|psychologist|oncologist|cardiologist|neurologist")},
+	{category: Health, ties: phrases(owning), terms: phrases("diagnosis|prognosis|a1c|sobriety, blood pressure|sugar|test|type, mental health is|has")},
+	{category: Health, terms: phrases(`diagnosed with|as, diagnosed me|him|her, tested positive, undergoing|underwent|starting|started chemo|chemotherapy|surgery|dialysis|ivf|therapy,
+		go|goes|going|went to therapy|rehab, attempted suicide, been sober`)},
+
+	{category: Health, safety: true, terms: phrases(`allergic, anaphylactic, lactose|gluten|dairy|fructose|histamine intolerant, intolerant to, hard of hearing,
+		visually|hearing impaired, sensitive to gluten|dairy|lactose|latex|sulfites|caffeine, wheelchair user|bound,
+		not|never take|have|use|tolerate ` + drugs + "|" + commonDrugs + `, not|never be given|prescribed, reaction|reacts|react to ` + commonDrugs + `,
+		avoid ` + commonDrugs + `, not climb|manage|use stairs, not eat|have|digest|tolerate gluten|lactose|peanuts|nuts|shellfish|dairy`)},
+	{category: Health, safety: true, ties: phrases(having + ", " + being), terms: phrases("allergy|allergies|intolerance|anaphylaxis|celiac|coeliac, gluten sensitivity")},
+	{category: Health, safety: true, ties: phrases(owning + ", use, uses, using, need, needs, require, requires, carry, carries, wear, wears, am|is in, rely|relies on"),
+		terms: phrases("wheelchair|epipen|crutches, screen reader, hearing aid|aids, guide|service dog, step free, mobility scooter|aid, sign language interpreter")},
+	{category: Health, safety: true, ties: phrases("i am, he|she|user is"), terms: phrases("deaf|colorblind|colourblind|paraplegic, color|colour|legally blind")},
+}
