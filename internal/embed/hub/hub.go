@@ -147,6 +147,9 @@ func (r *Repo) fetch(ctx context.Context, name string, optional bool) (File, err
 			return file, nil
 		}
 	}
+	if absent && r.model.Pins[name] != "" { // the model has it, so the caller must not go on without
+		return File{}, fmt.Errorf("the hub lacks %s, which this model has: set HF_ENDPOINT to another mirror", name)
+	}
 	return file, err
 }
 
