@@ -53,7 +53,7 @@ func (r *Repo) download(ctx context.Context, revision, name string) (File, error
 			name, response.Request.URL.Host, err)
 	}
 	if sink.done >= largeFileBytes {
-		r.log.InfoContext(ctx, "downloaded the model", "file", name, "folder", string(r.cache))
+		r.log.InfoContext(ctx, "downloaded a file of the model", "file", name, "folder", string(r.cache))
 	}
 	return r.cache.commit(name, file)
 }

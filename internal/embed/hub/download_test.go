@@ -162,7 +162,7 @@ func TestALargeDownloadReportsProgress(t *testing.T) {
 	_, err := r.Get(t.Context(), fileName, false)
 	require.NoError(t, err)
 	assert.Contains(t, log.String(), "0 of 5 MB")
-	assert.Contains(t, log.String(), "downloaded the model")
+	assert.Contains(t, log.String(), "downloaded a file of the model")
 }
 
 // Loopback addresses are never proxied, so this asks for the route and connects to nothing.
