@@ -10,6 +10,10 @@ const (
 	// Without them, a word would look common in an index of one record, and a
 	// small index would score below a large one.
 	unseenPassages = 50
+
+	// nameShare is what a speaker's name counts for as a word. A query that names
+	// someone mostly wants what they said, and the name is in what was said to them.
+	nameShare = 0.25
 )
 
 // occurrence is a query term found in a passage.
@@ -39,6 +43,9 @@ func (s *search) scoreWords() {
 	s.fullBM25 = 0
 	for t, n := range holders {
 		rarity[t] = float32(math.Log(float64(passages+unseenPassages+1) / (float64(n) + 0.5)))
+		if s.isName[t] {
+			rarity[t] *= nameShare
+		}
 		s.fullBM25 += rarity[t]
 	}
 

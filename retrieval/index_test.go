@@ -123,7 +123,9 @@ func TestALargeIndexSurvivesShufflingAndCompaction(t *testing.T) {
 	var searches sync.WaitGroup
 	for _, q := range c.queries {
 		want := fresh.Search(q)
-		require.Len(t, want, q.Limit)
+		unbounded := q
+		unbounded.Limit = len(kept)
+		require.Equal(t, fresh.Search(unbounded)[:q.Limit], want)
 		searches.Go(func() { assert.Equal(t, want, ix.Search(q)) })
 	}
 	searches.Wait()

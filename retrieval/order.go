@@ -17,27 +17,31 @@ func inOrderOfChoice(items []Item) []line {
 		return cmp.Or(cmp.Compare(b.item.Score.Total, a.item.Score.Total), newerFirst(a.item, b.item))
 	})
 	// However small the limit, an outdated turn does not crowd out the best fact.
-	lines = outdatedAfter(lines, slices.IndexFunc(lines, isFact))
-	return newerRivalsFirst(lines)
+	lines = outdatedAfter(lines, slices.IndexFunc(lines, func(l line) bool { return isFact(l.item) }))
+
+	ahead := make(precedence, len(lines))
+	linkRivals(lines, ahead)
+	linkSources(lines, ahead)
+	return ahead.apply(lines)
 }
 
 // inOrderOfReading returns the chosen lines with outdated turns after every fact.
 func inOrderOfReading(lines []line) []line {
 	last := len(lines) - 1
-	for last >= 0 && !isFact(lines[last]) {
+	for last >= 0 && !isFact(lines[last].item) {
 		last--
 	}
 	return outdatedAfter(lines, last)
 }
 
-func isFact(l line) bool { return l.item.Fact != nil || l.item.Tier == memory.TierSemantic }
+func isFact(item Item) bool { return item.Fact != nil || item.Tier == memory.TierSemantic }
 
 // outdatedAfter returns the lines with the outdated turns that were ahead of
 // lines[pivot] just behind it. A pivot of -1 moves nothing.
 func outdatedAfter(lines []line, pivot int) []line {
 	var ahead, behind []line
 	for _, l := range lines[:pivot+1] {
-		if l.item.Outdated && !isFact(l) {
+		if l.item.Outdated && !isFact(l.item) {
 			behind = append(behind, l)
 		} else {
 			ahead = append(ahead, l)
@@ -46,16 +50,38 @@ func outdatedAfter(lines []line, pivot int) []line {
 	return slices.Concat(ahead, behind, lines[pivot+1:])
 }
 
-// newerRivalsFirst labels the facts that may conflict, and moves each up ahead of
-// the older ones that it conflicts with. Either side may have recorded the link.
-func newerRivalsFirst(lines []line) []line {
+// precedence lists, for each line, the lines that must come ahead of it.
+type precedence [][]int
+
+// apply returns the lines in their order, but for those that have to move up.
+func (ahead precedence) apply(lines []line) []line {
+	ordered, placed := make([]line, 0, len(lines)), make([]bool, len(lines))
+	var place func(i int)
+	place = func(i int) {
+		if placed[i] {
+			return
+		}
+		placed[i] = true
+		for _, j := range ahead[i] {
+			place(j)
+		}
+		ordered = append(ordered, lines[i])
+	}
+	for i := range lines {
+		place(i)
+	}
+	return ordered
+}
+
+// linkRivals labels the facts that may conflict, and puts the newer of each pair
+// ahead. Either side may have recorded the conflict.
+func linkRivals(lines []line, ahead precedence) {
 	positions := map[string]int{}
 	for i, l := range lines {
 		if l.item.Fact != nil {
 			positions[l.item.Fact.ID] = i
 		}
 	}
-	newerRivals := make([][]int, len(lines))
 	for i, l := range lines {
 		if l.item.Fact == nil {
 			continue
@@ -68,29 +94,42 @@ func newerRivalsFirst(lines []line) []line {
 			}
 			lines[j].mayConflict = true
 			if newerFirst(l.item, lines[j].item) < 0 {
-				newerRivals[j] = append(newerRivals[j], i)
+				ahead[j] = append(ahead[j], i)
 			} else {
-				newerRivals[i] = append(newerRivals[i], j)
+				ahead[i] = append(ahead[i], j)
 			}
 		}
 	}
+}
 
-	ordered, placed := make([]line, 0, len(lines)), make([]bool, len(lines))
-	var place func(i int)
-	place = func(i int) {
-		if placed[i] {
-			return
+// linkSources puts ahead of each turn the best fact that came from it, which has
+// no neighbours to lift its score as the turn has. The exception is a turn much
+// closer in meaning to the query: it was found for something else that it says.
+func linkSources(lines []line, ahead precedence) {
+	const nearlyAsSimilar = 0.75
+	type event struct{ space, conversation, id string }
+	bestFact := map[event]int{}
+	for i, l := range slices.Backward(lines) {
+		if l.item.Fact != nil {
+			for _, e := range slices.Concat(l.item.Evidence, l.item.Fact.Evidence) {
+				bestFact[event{l.item.Space, e.Conversation, e.EventID}] = i
+			}
 		}
-		placed[i] = true
-		for _, rival := range newerRivals[i] {
-			place(rival)
+	}
+	for i, l := range lines {
+		if isFact(l.item) || len(l.item.Evidence) == 0 {
+			continue
 		}
-		ordered = append(ordered, lines[i])
+		e := l.item.Evidence[0]
+		j, ok := bestFact[event{l.item.Space, e.Conversation, e.EventID}]
+		if !ok {
+			continue
+		}
+		// A similarity of zero is a vector that is still to come.
+		if s := lines[j].item.Score.Similarity; s == 0 || s >= nearlyAsSimilar*l.item.Score.Similarity {
+			ahead[i] = append(ahead[i], j)
+		}
 	}
-	for i := range lines {
-		place(i)
-	}
-	return ordered
 }
 
 // newerFirst orders by time. At the same time a fact precedes a turn, and the

@@ -33,10 +33,10 @@ type Context struct {
 // Pack chooses the best items, at most limit, whose block fits tokenBudget.
 //
 // An item that does not fit is skipped for smaller ones, except that the best is
-// shortened instead. Items are in order of their total score, but the newer of
-// two conflicting facts comes first, and outdated turns follow every fact. The
-// Context is empty if there are no items or the budget has room for none. Pack
-// does not change its argument.
+// shortened instead. Items are in order of their total score, but a fact precedes
+// the turn that it came from, the newer of two conflicting facts comes first, and
+// outdated turns follow every fact. The Context is empty if there are no items or
+// the budget has room for none. Pack does not change its argument.
 func Pack(items []Item, limit, tokenBudget int, now time.Time) Context {
 	if len(items) == 0 || limit <= 0 {
 		return Context{}

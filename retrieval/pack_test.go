@@ -117,6 +117,21 @@ func TestTheNewerOfConflictingFactsComesFirst(t *testing.T) {
 	}
 }
 
+func TestAFactPrecedesTheTurnThatItCameFrom(t *testing.T) {
+	cited := []memory.Evidence{{Conversation: "c", EventID: "e", Seq: 1}}
+	said, learned := turnItem("said", 0.9), factItem("learned", 0.5, day)
+	said.Evidence, learned.Fact.Evidence = cited, cited
+	said.Score.Similarity, learned.Score.Similarity = 0.6, 0.55
+	order := func() []string { return textsOf(Pack([]Item{said, turnItem("other", 0.7), learned}, 10, 1000, now)) }
+	assert.Equal(t, []string{"learned", "said", "other"}, order())
+
+	said.Space = "team"
+	assert.Equal(t, []string{"said", "other", "learned"}, order(), "the same ids in another scope")
+
+	said.Space, learned.Score.Similarity = "", 0.2
+	assert.Equal(t, []string{"said", "other", "learned"}, order(), "the turn was found for something else")
+}
+
 func TestPackKeepsItsPromises(t *testing.T) {
 	text := textOf(40, prose, " ", "\n", "\n \n", "京都", "😀", "123", "/", "'s", "<|endoftext|>", "\x7f", "!")
 	id := rapid.SampledFrom([]string{"a", "b", "c", "d", "e", "f"})

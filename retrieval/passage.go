@@ -52,12 +52,10 @@ func Terms(text string) []byte {
 	return analyzer.Terms(text, analyze.Fingerprint(text))
 }
 
-// EmbeddingText returns what the model should see for a passage, as valid
-// UTF-8. The speaker's name says who "I" is, and may be empty.
-func EmbeddingText(speaker, passage string) string {
-	if speaker = clip(speaker, maxNameBytes); speaker != "" {
-		passage = speaker + ": " + passage
-	}
+// EmbeddingText returns what the model should see for a speaker's passage, as
+// valid UTF-8. The name is left out: it draws all of a speaker's turns towards any
+// query that has it, and ranking already weighs the speaker.
+func EmbeddingText(_, passage string) string {
 	return strings.ToValidUTF8(strings.ReplaceAll(passage, "\x00", " "), " ")
 }
 

@@ -149,5 +149,5 @@ func TestTheLastLineOfALongTurnIsFound(t *testing.T) {
 }
 
 func TestEmbeddingTextIsValid(t *testing.T) {
-	assert.Equal(t, "a b c", EmbeddingText("", "a\x00b\xed\xa0\xbdc"))
+	assert.Equal(t, "a b c", EmbeddingText("Ada", "a\x00b\xed\xa0\xbdc"))
 }

@@ -11,7 +11,7 @@ import (
 type Weights struct{ Relevance, Recency, Importance float64 }
 
 // DefaultWeights lets recency and importance settle close calls and no more.
-func DefaultWeights() Weights { return Weights{Relevance: 1, Recency: 0.02, Importance: 0.04} }
+func DefaultWeights() Weights { return Weights{Relevance: 1, Recency: 0.02, Importance: 0.05} }
 
 // shares returns the weights scaled to a sum of 1, or zeros if none applies.
 func (w Weights) shares(hasQuery bool) Weights {

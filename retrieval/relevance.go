@@ -1,6 +1,7 @@
 package retrieval
 
 import (
+	"math"
 	"slices"
 
 	"github.com/carryover-memory/carryover/retrieval/internal/analyze"
@@ -13,17 +14,19 @@ const wordsShare = 0.4
 
 // The weights of the signals, each of which runs from 0 to 1.
 const (
-	weightOwn          = 1.0
-	weightNeighbours   = 0.3
-	weightQuestion     = 0.3
-	weightConversation = 0.5
-	weightSpeaker      = 0.2
-	weightDate         = 0.2
-	weightStatement    = 0.05
+	weightOwn          = 1.0 // the record's own match
+	weightNearby       = 0.5 // the best match within nearbyTurns of it
+	weightQuestion     = 0.3 // the match of the question that it answers
+	weightConversation = 0.5 // the best match in its conversation
+	weightSpeaker      = 0.4 // the query names its speaker
+	weightDate         = 0.4 // the query names its date
+	weightStatement    = 0.2 // the user speaks in the first person
 
-	weightOfAll = weightOwn + weightNeighbours + weightQuestion + weightConversation +
+	weightOfAll = weightOwn + weightNearby + weightQuestion + weightConversation +
 		weightSpeaker + weightDate + weightStatement
 )
+
+const nearbyTurns = 2
 
 // inexactCeiling keeps the relevance of other records far enough below that of
 // an exact match that default recency and importance cannot close the gap.
@@ -53,8 +56,8 @@ func (s *search) matchEntries() {
 		if m.passage == none || strength > m.strength || strength == m.strength && p.part < s.ix.passages[m.passage].part {
 			m.strength, m.passage = strength, int32(n)
 		}
-		if e := &s.ix.entries[p.entry]; !e.isFact && strength > s.conversations[e.owner] {
-			s.conversations[e.owner] = strength
+		if e := &s.ix.entries[p.entry]; !e.isFact {
+			s.conversations[e.owner] = stronger(s.conversations[e.owner], strength)
 		}
 	}
 }
@@ -70,45 +73,91 @@ func (s *search) strength(n int32) float32 {
 	return wordsShare*words + (1-wordsShare)*max(0, min(s.cosines[n], 1))
 }
 
-func (s *search) relevance(id int32) float64 {
-	e, m := &s.ix.entries[id], s.matches[id]
-	if e.fingerprint == s.fingerprint {
-		return 1
-	}
-	speaker, date := s.named[e.speaker], s.nearDate(e.day)
-	if m.strength == 0 && speaker == 0 && date == 0 {
-		return 0
-	}
-	sum := weightOwn*m.strength + weightSpeaker*speaker + weightDate*date
-	if e.isFact {
-		sum += (weightNeighbours+weightQuestion+weightConversation)*m.strength + weightStatement
-	} else {
-		before, after := s.matchOf(e.before), s.matchOf(e.after)
-		sum += weightNeighbours*max(before.strength, after.strength) + weightConversation*s.conversations[e.owner]
-		if before.traits&analyze.Question != 0 {
-			sum += weightQuestion * before.strength
-		}
-		if e.byUser && m.traits&analyze.Statement != 0 {
-			sum += weightStatement
-		}
-	}
+// signals are what relevance is made of. Their weights say what each one is.
+type signals struct{ own, nearby, question, conversation, speaker, date, statement float32 }
+
+func (g *signals) relevance() float64 {
+	sum := weightOwn*g.own + weightNearby*g.nearby + weightQuestion*g.question + weightConversation*g.conversation +
+		weightSpeaker*g.speaker + weightDate*g.date + weightStatement*g.statement
 	return float64(sum) * (inexactCeiling / weightOfAll)
 }
 
-func (s *search) matchOf(id int32) match {
-	if id == none {
-		return match{}
+// relevance runs from 0 to 1. A record is part of its own context, so context can
+// only add to it. A fact has no other, and stands as a turn that is the best of
+// its conversation.
+func (s *search) relevance(id int32) float64 {
+	e, m := &s.ix.entries[id], &s.matches[id]
+	if e.fingerprint == s.fingerprint {
+		return 1
 	}
-	return s.matches[id]
+	g := signals{own: m.strength, speaker: s.named[e.speaker], date: s.nearDate(e.day)}
+	if g.own == 0 && g.speaker == 0 && g.date == 0 {
+		return 0
+	}
+	if e.isFact {
+		g.nearby, g.question, g.conversation, g.statement = g.own, g.own, g.own, 1
+		return g.relevance()
+	}
+	g.nearby, g.question = s.surroundings(id)
+	g.conversation = s.conversations[e.owner]
+	if e.byUser && m.traits&analyze.Statement != 0 {
+		g.statement = 1
+	}
+	return g.relevance()
 }
 
-// findSpeakers notes how much of each speaker's name the query holds.
+// relevanceBound is never less than relevance, and is much quicker to find.
+func (s *search) relevanceBound(id int32) float64 {
+	e := &s.ix.entries[id]
+	if e.isFact || e.fingerprint == s.fingerprint {
+		return 1
+	}
+	best := s.conversations[e.owner]
+	g := signals{s.matches[id].strength, best, best, best, s.named[e.speaker], s.nearDate(e.day), 1}
+	return g.relevance()
+}
+
+// surroundings returns the best match near a turn, and that of the question just
+// before it. Neither is less than the turn's own.
+func (s *search) surroundings(id int32) (nearby, question float32) {
+	entries := s.ix.entries
+	nearby, question = s.matches[id].strength, s.matches[id].strength
+	before, after := entries[id].before, entries[id].after
+	if s.has(before) && s.matches[before].traits&analyze.Question != 0 {
+		question = stronger(question, s.matches[before].strength)
+	}
+	for range nearbyTurns {
+		if s.has(before) {
+			nearby, before = stronger(nearby, s.matches[before].strength), entries[before].before
+		}
+		if s.has(after) {
+			nearby, after = stronger(nearby, s.matches[after].strength), entries[after].after
+		}
+	}
+	return nearby, question
+}
+
+// has reports whether id is an entry that takes part in the search.
+func (s *search) has(id int32) bool { return id != none && s.matches[id].passage != none }
+
+// stronger is max for numbers from +0 up, which order as their bits do. The
+// built-in pays for NaN on every call, and a branch here is unpredictable.
+func stronger(a, b float32) float32 {
+	return math.Float32frombits(max(math.Float32bits(a), math.Float32bits(b)))
+}
+
+// findSpeakers notes how much of each speaker's name the query holds, and which
+// of the query's terms are such names.
 func (s *search) findSpeakers() {
-	s.named = zeroed(s.named, len(s.ix.speakerTerms))
+	s.isName = zeroed(s.isName, len(s.terms))
 	for speaker, name := range s.ix.speakerTerms {
+		if !s.speaks[speaker] {
+			continue
+		}
 		for _, term := range name {
-			if _, ok := slices.BinarySearch(s.terms, term); ok {
+			if t, ok := slices.BinarySearch(s.terms, term); ok {
 				s.named[speaker] += 1 / float32(len(name))
+				s.isName[t] = true
 			}
 		}
 	}

@@ -46,7 +46,7 @@ func renderLine(item Item, mayConflict bool, now time.Time) string {
 // provenance names the item's tier, and whose word it is. Names are quoted, so
 // that a speaker called admin does not pass for one.
 func provenance(item Item) []string {
-	if isFact(line{item: item}) {
+	if isFact(item) {
 		labels := []string{"fact", "from " + escapeName(cmp.Or(string(item.Source), "unknown"))}
 		subject := item.Speaker
 		if subject == "" && item.Fact != nil {

@@ -1,7 +1,6 @@
 package retrieval
 
 import (
-	"cmp"
 	"container/heap"
 	"slices"
 	"strings"
@@ -33,7 +32,9 @@ type search struct {
 	fullBM25      float32   // what a passage with every term would score
 	matches       []match   // by entry
 	conversations []float32 // the best match in each
+	speaks        []bool    // by speaker: whether any record of theirs is in the search
 	named         []float32 // by speaker: how much of the name the query has
+	isName        []bool    // by term: whether it names one of those speakers
 	occurrences   []occurrence
 }
 
@@ -79,11 +80,13 @@ func (s *search) begin(ix *Index, q Query) {
 	s.bm25 = zeroed(s.bm25, len(ix.passages))
 	s.cosines = zeroed(s.cosines, len(ix.passages))
 	s.lengths = zeroed(s.lengths, len(ix.passages))
+	s.speaks = zeroed(s.speaks, len(ix.speakerTerms))
+	s.named = zeroed(s.named, len(ix.speakerTerms))
 	for n := range ix.passages {
+		s.lengths[n] = none
 		if p := &ix.passages[n]; ix.isLive(n) && s.admits(&ix.entries[p.entry]) {
 			s.lengths[n] = int32(p.length)
-		} else {
-			s.lengths[n] = none
+			s.speaks[ix.entries[p.entry].speaker] = true
 		}
 	}
 }
@@ -96,13 +99,16 @@ func (s *search) best(limit int) []Hit {
 	top := &ranking{ix: s.ix}
 	for id := range s.matches {
 		c := candidate{entry: int32(id)}
+		if top.Len() == limit && s.totalBound(c.entry) < top.candidates[0].total {
+			continue
+		}
 		score, ok := s.score(c.entry)
 		c.total = score.Total
 		switch {
 		case !ok:
 		case top.Len() < limit:
 			heap.Push(top, c)
-		case c.total >= top.candidates[0].total && top.compare(c, top.candidates[0]) > 0:
+		case top.compare(c, top.candidates[0]) > 0:
 			top.candidates[0] = c
 			heap.Fix(top, 0)
 		}
@@ -114,6 +120,12 @@ func (s *search) best(limit int) []Hit {
 		hits = append(hits, s.hit(c.entry))
 	}
 	return hits
+}
+
+// totalBound is never less than an entry's total, and rules out most entries.
+func (s *search) totalBound(id int32) float64 {
+	const rounding = 1e-6
+	return s.shares.Relevance*s.relevanceBound(id) + s.shares.Recency + s.shares.Importance*s.ix.entries[id].importance + rounding
 }
 
 // score returns the parts that rank an entry, and whether it is a hit at all.
@@ -143,39 +155,6 @@ func (s *search) hit(id int32) Hit {
 	}
 	p := &s.ix.passages[n]
 	return Hit{Ref: s.ix.refOf(&s.ix.entries[id]), Span: memory.Span{Start: int(p.start), End: int(p.end)}, Score: score}
-}
-
-type candidate struct {
-	total float64
-	entry int32
-}
-
-// ranking is a heap of the best candidates so far, with the worst at its root.
-type ranking struct {
-	ix         *Index
-	candidates []candidate
-}
-
-// compare is positive when a ranks above b.
-func (r *ranking) compare(a, b candidate) int {
-	if a.total != b.total {
-		return cmp.Compare(a.total, b.total)
-	}
-	first, second := &r.ix.entries[a.entry], &r.ix.entries[b.entry]
-	x, y := r.ix.refOf(first), r.ix.refOf(second)
-	return cmp.Or(cmp.Compare(first.time, second.time),
-		cmp.Compare(x.Seq, y.Seq), cmp.Compare(x.Conversation, y.Conversation), cmp.Compare(x.Fact, y.Fact))
-}
-
-func (r *ranking) Len() int           { return len(r.candidates) }
-func (r *ranking) Less(i, j int) bool { return r.compare(r.candidates[i], r.candidates[j]) < 0 }
-func (r *ranking) Swap(i, j int)      { r.candidates[i], r.candidates[j] = r.candidates[j], r.candidates[i] }
-func (r *ranking) Push(c any)         { r.candidates = append(r.candidates, c.(candidate)) }
-
-func (r *ranking) Pop() any {
-	last := r.candidates[len(r.candidates)-1]
-	r.candidates = r.candidates[:len(r.candidates)-1]
-	return last
 }
 
 // zeroed returns n zero values, in the memory of s if that is large enough.

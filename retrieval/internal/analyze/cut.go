@@ -40,15 +40,15 @@ const (
 func FirstPassage(text string) int {
 	var (
 		last           [boundaries]int
-		size           int
+		size           estimate
 		before, second rune // the two characters before r, nearest first
 	)
 	for i, r := range text {
-		if i > 0 && (size >= passageSize/2 || i >= maxPassageBytes/2) {
+		if i > 0 && (size.total >= passageSize/2 || i >= maxPassageBytes/2) {
 			last[boundaryAt(second, before, r)] = i
 		}
-		size += sizeOf(second, before, r)
-		if size > passageSize || i >= maxPassageBytes {
+		size.add(r)
+		if size.total > passageSize || i >= maxPassageBytes {
 			for b := boundaries - 1; b > insideCharacter; b-- {
 				if last[b] > 0 {
 					return last[b]
@@ -117,24 +117,39 @@ func Continues(before, r rune) bool {
 		unicode.Is(unicode.Regional_Indicator, r) && unicode.Is(unicode.Regional_Indicator, before)
 }
 
-// sizeOf estimates what r adds to a passage. Only a run of ASCII letters is
-// expected to share wordpieces, and less so where it cannot be pronounced.
-func sizeOf(second, before, r rune) int {
-	switch {
-	case isLetter(r) && isLetter(before):
-		if isConsonant(r) && isConsonant(before) && isConsonant(second) {
-			return piece * 3 / 4
-		}
-		return piece / 3
-	case unicode.IsSpace(r):
-		return 0
-	case 0xAC00 <= r && r <= 0xD7A3:
-		return 3 * piece // a Korean syllable is spelled out in up to three letters
-	default:
-		return piece
-	}
+// estimate adds up the size of a text. Only a run of ASCII letters is expected to
+// share wordpieces, and less so the less it looks like English.
+type estimate struct {
+	total               int
+	letters, consonants int // how many in a row the text ends with
 }
 
-func isLetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
-
-func isConsonant(r rune) bool { return isLetter(r) && !strings.ContainsRune("aeiou", r|0x20) }
+func (e *estimate) add(r rune) {
+	const longWord = 9
+	lower := r | 0x20
+	if lower < 'a' || lower > 'z' {
+		e.letters, e.consonants = 0, 0
+		switch {
+		case unicode.IsSpace(r):
+		case 0xAC00 <= r && r <= 0xD7A3:
+			e.total += 3 * piece // a Korean syllable is spelled out in up to three letters
+		default:
+			e.total += piece
+		}
+		return
+	}
+	e.letters++
+	e.consonants++
+	switch lower {
+	case 'a', 'e', 'i', 'o', 'u':
+		e.consonants = 0
+	}
+	switch {
+	case e.letters == 1, e.consonants > 1 && strings.ContainsRune("jkqvwxz", lower):
+		e.total += piece
+	case e.consonants > 2, e.letters > longWord:
+		e.total += piece * 3 / 4
+	default:
+		e.total += piece / 3
+	}
+}
