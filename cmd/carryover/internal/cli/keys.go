@@ -129,20 +129,14 @@ func (s *spaceGrants) grants() []*pb.Grant {
 }
 
 func (a *app) keyTable(keys []*pb.Key) {
-	var rows [][]string
-	for _, key := range keys {
+	a.out.Table([]string{"ID", "NAME", "ROLE", "TENANT", "USER", "CREATED", "REVOKED", "SPACES"}, rows(keys, func(key *pb.Key) []string {
 		var spaces []string
 		for _, grant := range key.GetGrants() {
-			access := ":read"
-			if grant.GetWrite() {
-				access = ":write"
-			}
-			spaces = append(spaces, grant.GetSpace()+access)
+			spaces = append(spaces, grant.GetSpace()+":read"+when(grant.GetWrite(), "+write"))
 		}
-		rows = append(rows, []string{
+		return []string{
 			key.GetId(), key.GetName(), key.GetRole(), key.GetTenant(), key.GetUser(),
 			show.Time(key.GetCreateTime()), show.Time(key.GetRevokeTime()), strings.Join(spaces, " "),
-		})
-	}
-	a.out.Table([]string{"ID", "NAME", "ROLE", "TENANT", "USER", "CREATED", "REVOKED", "SPACES"}, rows)
+		}
+	}))
 }

@@ -97,7 +97,8 @@ Every flag is also a variable: --grpc-addr is CARRYOVER_GRPC_ADDR. A flag wins.`
 	}
 
 	clients := []*cobra.Command{
-		a.keys(),
+		a.status(), a.append(), a.events(), a.summaries(), a.recall(), a.facts(), a.decisions(),
+		a.policy(), a.digests(), a.state(), a.keys(), a.erase(),
 	}
 	for _, cmd := range clients {
 		a.jsonFlag(cmd.PersistentFlags())
@@ -105,7 +106,7 @@ Every flag is also a variable: --grpc-addr is CARRYOVER_GRPC_ADDR. A flag wins.`
 	}
 	root.AddCommand(a.serve())
 	root.AddCommand(clients...)
-	root.AddCommand(a.version())
+	root.AddCommand(a.demo(), a.eval(), a.version())
 	keepFlagOrder(root)
 	return root
 }

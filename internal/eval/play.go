@@ -1,0 +1,175 @@
+package eval
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/carryover-memory/carryover/client"
+	"github.com/carryover-memory/carryover/internal/eval/batch"
+	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
+)
+
+const (
+	recallDepth  = 10
+	pollInterval = 100 * time.Millisecond
+)
+
+// observation is what the server made of one user.
+type observation struct {
+	user User
+	// kept has, for each event with a keep label, a fact that cited it right after its conversation.
+	kept map[string]*pb.Fact
+	// current and held are the facts after the last conversation.
+	current, held []*pb.Fact
+	// recalled has, for each question, the ids of the first events cited.
+	recalled [][]string
+	// decisions are newest first, and are read only to explain misses.
+	decisions []*pb.Decision
+}
+
+// player plays one user to the server.
+type player struct {
+	client   *client.Client
+	user     User
+	progress func(int)
+	explain  bool
+	// pending counts the events that were appended and are not yet known to be digested.
+	pending int
+}
+
+func (p *player) play(ctx context.Context) (seen *observation, err error) {
+	seen = &observation{user: p.user, kept: map[string]*pb.Fact{}}
+	for _, conversation := range p.user.conversations() {
+		if hasKeepLabel(conversation) {
+			err = p.sampleKeep(ctx, conversation, seen.kept)
+		} else {
+			err = p.append(ctx, conversation, false)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := p.awaitDigests(ctx); err != nil {
+		return nil, err
+	}
+	if seen.current, err = p.facts(ctx, pb.FactStatus_FACT_STATUS_CURRENT); err != nil {
+		return nil, err
+	}
+	if seen.held, err = p.facts(ctx, pb.FactStatus_FACT_STATUS_HELD); err != nil {
+		return nil, err
+	}
+	for _, question := range p.user.Questions {
+		ids, err := p.recall(ctx, question)
+		if err != nil {
+			return nil, err
+		}
+		seen.recalled = append(seen.recalled, ids)
+		p.progress(1)
+	}
+	if p.explain {
+		seen.decisions, err = collect(p.client.Decisions(ctx, &pb.ListDecisionsRequest{User: p.user.Name, PageSize: 1000}))
+	}
+	return seen, err
+}
+
+// sampleKeep lists the facts when all up to this conversation is digested, and nothing after it is.
+func (p *player) sampleKeep(ctx context.Context, conversation []Event, kept map[string]*pb.Fact) error {
+	if err := p.awaitDigests(ctx); err != nil {
+		return err
+	}
+	if err := p.append(ctx, conversation, true); err != nil {
+		return err
+	}
+	if err := p.awaitDigests(ctx); err != nil {
+		return err
+	}
+	facts, err := p.facts(ctx, pb.FactStatus_FACT_STATUS_CURRENT)
+	if err != nil {
+		return err
+	}
+	citing := factsByEvent(facts)
+	for _, event := range conversation {
+		if found := citing[event.ID]; event.Keep != nil && len(found) > 0 {
+			kept[event.ID] = found[0]
+		}
+	}
+	return nil
+}
+
+func (p *player) append(ctx context.Context, conversation []Event, wait bool) error {
+	events := make([]*pb.Event, len(conversation))
+	for i, e := range conversation {
+		events[i] = &pb.Event{Id: e.ID, Role: e.Role, Speaker: e.Speaker, Text: e.Text, Time: e.Time}
+	}
+	for part := range batch.Split(events) {
+		resp, err := p.client.AppendEvents(ctx, &pb.AppendEventsRequest{User: p.user.Name, Conversation: conversation[0].Conversation, Events: part, Wait: wait})
+		if err != nil {
+			return err
+		}
+		if resp.GetDigested() {
+			p.progress(len(part))
+		} else {
+			p.pending += len(part)
+		}
+	}
+	return nil
+}
+
+func (p *player) awaitDigests(ctx context.Context) error {
+	for p.pending > 0 {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pollInterval):
+		}
+		resp, err := p.client.Recall(ctx, &pb.RecallRequest{User: p.user.Name, Limit: new(int32(0))})
+		if err != nil {
+			return err
+		}
+		left := min(p.pending, int(resp.GetPendingEvents()))
+		p.progress(p.pending - left)
+		p.pending = left
+	}
+	return nil
+}
+
+func (p *player) facts(ctx context.Context, status pb.FactStatus) ([]*pb.Fact, error) {
+	return collect(p.client.Facts(ctx, &pb.ListFactsRequest{User: p.user.Name, Statuses: []pb.FactStatus{status}, PageSize: 1000}))
+}
+
+func (p *player) recall(ctx context.Context, question Question) ([]string, error) {
+	now, err := time.Parse(time.RFC3339, question.Time)
+	if err != nil {
+		return nil, err
+	}
+	resp, err := p.client.Recall(ctx, &pb.RecallRequest{
+		User: p.user.Name, Query: question.Text, Now: timestamppb.New(now),
+		Tiers: []pb.Tier{pb.Tier_TIER_EPISODIC}, Limit: new(int32(recallDepth)),
+	})
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, item := range resp.GetItems() {
+		for _, evidence := range item.GetEvidence() {
+			if id := evidence.GetEventId(); len(ids) < recallDepth && !slices.Contains(ids, id) {
+				ids = append(ids, id)
+			}
+		}
+	}
+	return ids, nil
+}
+
+func collect[T any](list iter.Seq2[T, error]) (items []T, _ error) {
+	for item, err := range list {
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	return items, nil
+}

@@ -1,0 +1,217 @@
+// Package eval measures recall and the write policy on labelled conversations,
+// through the public API of a throwaway server.
+package eval
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/carryover-memory/carryover/memory"
+)
+
+// User is one line of a suite.
+type User struct {
+	Name      string     `json:"user"`
+	Events    []Event    `json:"events"`
+	Questions []Question `json:"questions"`
+	Changes   []Change   `json:"changes"`
+	// Standing holds groups of event ids. Each group states something that still holds at the end.
+	Standing [][]string `json:"standing"`
+}
+
+// Event is one turn. Its id is unique within the user.
+type Event struct {
+	Conversation string `json:"conversation"`
+	ID           string `json:"id"`
+	Role         string `json:"role"`
+	Speaker      string `json:"speaker"`
+	Text         string `json:"text"`
+	Time         string `json:"time"`
+	// Keep, if set, says whether the turn should give a fact.
+	Keep *bool `json:"keep"`
+}
+
+// Question is a query, with the ids of the events that answer it.
+type Question struct {
+	Text     string   `json:"text"`
+	Time     string   `json:"time"`
+	Kind     string   `json:"kind"`
+	Evidence []string `json:"evidence"`
+}
+
+// Change says that what the Old events stated was ended by the New ones.
+type Change struct {
+	Old []string `json:"old"`
+	New []string `json:"new"`
+}
+
+// Load reads and checks a suite: JSON Lines, gzipped or not.
+func Load(r io.Reader) ([]User, error) {
+	lines := bufio.NewReader(r)
+	if magic, _ := lines.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
+		unzipped, err := gzip.NewReader(lines)
+		if err != nil {
+			return nil, fmt.Errorf("reading gzip: %w", err)
+		}
+		lines = bufio.NewReader(unzipped)
+	}
+	var users []User
+	lineOf := map[string]int{}
+	for n, done := 1, false; !done; n++ {
+		line, err := lines.ReadBytes('\n')
+		if done = errors.Is(err, io.EOF); err != nil && !done {
+			return nil, fmt.Errorf("line %d: %w", n, err)
+		}
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		user, err := parseUser(line)
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", n, err)
+		}
+		if first, seen := lineOf[user.Name]; seen {
+			return nil, fmt.Errorf("line %d: the user %q is also on line %d", n, user.Name, first)
+		}
+		lineOf[user.Name], users = n, append(users, user)
+	}
+	if len(users) == 0 {
+		return nil, errors.New("the suite has no users")
+	}
+	return users, nil
+}
+
+func parseUser(line []byte) (User, error) {
+	var user User
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	decoder.DisallowUnknownFields() // a misspelt label would quietly drop out of the measures
+	if err := decoder.Decode(&user); err != nil {
+		return user, fmt.Errorf("want one user as a JSON object: %w", err)
+	}
+	if len(bytes.TrimSpace(line[decoder.InputOffset():])) > 0 {
+		return user, errors.New("want one user on a line, but more follows")
+	}
+	return user, user.check()
+}
+
+func (u User) check() error {
+	if err := checkID("user", u.Name); err != nil {
+		return err
+	}
+	if len(u.Events) == 0 {
+		return errors.New("events: there are none")
+	}
+	known := idSet{}
+	for i, event := range u.Events {
+		if err := event.check(); err != nil {
+			return fmt.Errorf("events[%d].%w", i, err)
+		}
+		if known[event.ID] {
+			return fmt.Errorf("events[%d].id: %q is used twice", i, event.ID)
+		}
+		known[event.ID] = true
+	}
+	for i, question := range u.Questions {
+		if err := question.check(known); err != nil {
+			return fmt.Errorf("questions[%d].%w", i, err)
+		}
+	}
+	for i, change := range u.Changes {
+		if err := cmp.Or(known.check("old", change.Old), known.check("new", change.New)); err != nil {
+			return fmt.Errorf("changes[%d].%w", i, err)
+		}
+	}
+	for i, group := range u.Standing {
+		if err := known.check(fmt.Sprintf("standing[%d]", i), group); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e Event) check() error {
+	if !slices.Contains([]string{"user", "assistant", "system", "tool"}, e.Role) {
+		return fmt.Errorf("role: %q is not user, assistant, system or tool", e.Role)
+	}
+	return cmp.Or(checkID("conversation", e.Conversation), checkID("id", e.ID), checkText(e.Text, memory.MaxEventTextBytes), checkTime(e.Time))
+}
+
+func (q Question) check(known idSet) error {
+	return cmp.Or(checkText(q.Text, memory.MaxQueryBytes), checkTime(q.Time), known.check("evidence", q.Evidence))
+}
+
+func checkID(field, id string) error {
+	if strings.TrimSpace(id) == "" || len(id) > memory.MaxIDBytes || strings.ContainsRune(id, 0) {
+		return fmt.Errorf("%s: want 1 to %d bytes with no NUL", field, memory.MaxIDBytes)
+	}
+	return nil
+}
+
+func checkText(text string, limit int) error {
+	if text == "" || len(text) > limit {
+		return fmt.Errorf("text: want 1 to %d bytes, not %d", limit, len(text))
+	}
+	return nil
+}
+
+func checkTime(text string) error {
+	if _, err := time.Parse(time.RFC3339, text); err != nil {
+		return fmt.Errorf("time: %q is not RFC 3339, such as 2026-03-01T09:30:00Z", text)
+	}
+	return nil
+}
+
+// idSet is a set of one user's event ids.
+type idSet map[string]bool
+
+func (s idSet) check(field string, ids []string) error {
+	if len(ids) == 0 {
+		return fmt.Errorf("%s: names no event", field)
+	}
+	named := idSet{}
+	for _, id := range ids {
+		switch {
+		case !s[id]:
+			return fmt.Errorf("%s: this user has no event with the id %q", field, id)
+		case named[id]:
+			return fmt.Errorf("%s: names %q twice", field, id)
+		}
+		named[id] = true
+	}
+	return nil
+}
+
+// conversations splits the events into contiguous runs.
+func (u User) conversations() [][]Event {
+	var runs [][]Event
+	for start, i := 0, 1; i <= len(u.Events); i++ {
+		if i == len(u.Events) || u.Events[i].Conversation != u.Events[start].Conversation {
+			runs, start = append(runs, u.Events[start:i]), i
+		}
+	}
+	return runs
+}
+
+func (u User) labelled() bool {
+	return len(u.Questions)+len(u.Changes)+len(u.Standing) > 0 || hasKeepLabel(u.Events)
+}
+
+func hasKeepLabel(events []Event) bool {
+	return slices.ContainsFunc(events, func(e Event) bool { return e.Keep != nil })
+}
+
+// Steps is what a run's progress adds up to: one for each event and each question.
+func Steps(users []User) (n int) {
+	for _, user := range users {
+		n += len(user.Events) + len(user.Questions)
+	}
+	return n
+}
