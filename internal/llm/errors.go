@@ -30,7 +30,7 @@ func connectionError(err error) error {
 		return errors.New("the endpoint speaks http, but --llm-url says https")
 	}
 	if cause, ok := errors.AsType[*net.OpError](err); ok {
-		return transientError{fmt.Errorf("cannot reach the endpoint: %w", cause)}
+		return transientError{fmt.Errorf("the connection to the endpoint failed: %w", cause)}
 	}
 	return transientError{errors.New("the connection broke before a whole response arrived")}
 }
