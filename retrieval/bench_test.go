@@ -40,6 +40,7 @@ func longTexts(b *testing.B, run func(b *testing.B, text string)) {
 		{"unbroken", "a"},
 		{"accents", "\u0301"},
 		{"brackets", "<"},
+		{"lookalikes", "[д"},
 		{"recalled", "a " + memory.RecalledItem + "\n"},
 	} {
 		b.Run(c.name, func(b *testing.B) { run(b, strings.Repeat(c.unit, memory.MaxEventTextBytes/len(c.unit))) })

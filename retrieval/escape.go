@@ -1,6 +1,8 @@
 package retrieval
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,8 +16,8 @@ const lineBreakMark = '↵'
 
 // Brackets, with the characters that can pass for them.
 const (
-	openers = "<[＜﹤‹〈〈⟨❮❬❰˂ᐸ≺⧼《«［⟦〚【〔﹇⁅❲"
-	closers = ">]＞﹥›〉〉⟩❯❭❱˃ᐳ≻⧽》»］⟧〛】〕﹈⁆❳"
+	openers = "<[＜﹤≮︿‹〈〈⟨❮❬❰˂ᐸ≺⧼《«［⟦〚【〔﹇⁅❲"
+	closers = ">]＞﹥≯﹀›〉〉⟩❯❭❱˃ᐳ≻⧽》»］⟧〛】〕﹈⁆❳"
 	quotes  = "\"＂“”„‟″ʺ˝〃"
 )
 
@@ -98,42 +100,53 @@ func startsWithMarker(text string) bool {
 	return false
 }
 
-// spells reports whether the letters at the start of text read as marker,
-// whatever their case, width and accents, and whatever lies between them. A
-// letter of an alphabet that has twins of Latin ones stands for any, so long as
-// some of the word is Latin. Reading stops at the next bracket, which keeps the
-// work linear.
+// spells reports whether the start of text reads as marker, whatever the case,
+// width and accents of its letters, and whatever lies between them but other ASCII
+// letters. A letter of an alphabet that has twins of Latin ones can stand for any,
+// so long as a few of the word's are Latin.
 func spells(text, marker string) bool {
-	var (
-		latin bool
-		buf   [utf8.UTFMax]byte
-	)
-	for _, char := range text {
-		if isOpener(char) || char == '(' {
-			return false
+	const fewLatin, unreached = 3, -1
+	// latin[i] is the most Latin letters in any reading of the text as marker[:i].
+	latin := append(make([]int, 0, 16), 0)
+	for range marker {
+		latin = append(latin, unreached)
+	}
+	for r := range leadingLetters(text) {
+		foreign, credit := r >= utf8.RuneSelf, 0
+		if unicode.Is(unicode.Latin, r) {
+			credit = 1
 		}
-		plain := utf8.AppendRune(buf[:0], char)
-		if parts := norm.NFKD.Properties(plain).Decomposition(); parts != nil {
-			plain = parts
+		for i := len(marker); i >= 0; i-- {
+			if !foreign {
+				latin[i] = unreached
+			}
+			if i > 0 && latin[i-1] != unreached && (foreign || r == rune(marker[i-1])) {
+				latin[i] = max(latin[i], latin[i-1]+credit)
+			}
 		}
-		for _, r := range string(plain) {
-			switch {
-			case unicode.ToLower(r) == rune(marker[0]):
-				latin = true
-			case !unicode.In(r, unicode.Lu, unicode.Ll):
-				if unicode.Is(unicode.Lo, r) {
-					return false
-				}
-				continue
-			case r < utf8.RuneSelf:
-				return false
-			default:
-				latin = latin || unicode.Is(unicode.Latin, r)
-			}
-			if marker = marker[1:]; marker == "" {
-				return latin
-			}
+		if latin[len(marker)] >= fewLatin {
+			return true
+		}
+		if slices.Max(latin) == unreached {
+			break
 		}
 	}
 	return false
+}
+
+// leadingLetters yields the letters that could pass for Latin ones, plain and in
+// lower case. It stops at the next bracket, which keeps escaping linear.
+func leadingLetters(text string) iter.Seq[rune] {
+	return func(yield func(rune) bool) {
+		for _, char := range text {
+			if isOpener(char) || char == '(' {
+				return
+			}
+			for _, r := range norm.NFKD.String(string(char)) {
+				if unicode.In(r, unicode.Lu, unicode.Ll, unicode.Lisu) && !yield(unicode.ToLower(r)) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -122,10 +122,9 @@ func TestALargeIndexSurvivesShufflingAndCompaction(t *testing.T) {
 
 	var searches sync.WaitGroup
 	for _, q := range c.queries {
-		want := fresh.Search(q)
 		unbounded := q
 		unbounded.Limit = len(kept)
-		require.Equal(t, fresh.Search(unbounded)[:q.Limit], want)
+		want := fresh.Search(unbounded)[:q.Limit]
 		searches.Go(func() { assert.Equal(t, want, ix.Search(q)) })
 	}
 	searches.Wait()

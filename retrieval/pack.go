@@ -41,9 +41,14 @@ func Pack(items []Item, limit, tokenBudget int, now time.Time) Context {
 	if len(items) == 0 || limit <= 0 {
 		return Context{}
 	}
+	lines := inOrderOfChoice(items)
+	if packed, ok := packWhole(lines[:min(limit, len(lines))], tokenBudget, now); ok {
+		return packed
+	}
+
 	var chosen []line
 	room := tokenBudget - frameTokens()
-	for _, l := range inOrderOfChoice(items) {
+	for _, l := range lines {
 		if len(chosen) == limit || room <= 0 {
 			break
 		}
@@ -52,7 +57,7 @@ func Pack(items []Item, limit, tokenBudget int, now time.Time) Context {
 			room -= l.tokens
 		}
 	}
-	// No token spans two lines, so the first count should agree with the sum of
+	// No token spans two lines, so the block's count should be the sum of
 	// theirs. The promise rests on the count, not on that argument.
 	for ; len(chosen) > 0; chosen = chosen[:len(chosen)-1] {
 		if packed := assemble(inOrderOfReading(chosen)); packed.Tokens <= tokenBudget {
@@ -60,6 +65,24 @@ func Pack(items []Item, limit, tokenBudget int, now time.Time) Context {
 		}
 	}
 	return Context{}
+}
+
+// packWhole tries the common case, in which the best lines all fit and one count
+// is enough. It does not try if their size makes that unlikely.
+func packWhole(lines []line, tokenBudget int, now time.Time) (Context, bool) {
+	const bytesPerToken, labelBytes = 4, 100
+	size := len(blockHead)
+	for _, l := range lines {
+		size += labelBytes + len(l.item.Text)
+	}
+	if size/bytesPerToken > tokenBudget {
+		return Context{}, false
+	}
+	for i, l := range lines {
+		lines[i].text = renderLine(l.item, l.mayConflict, now)
+	}
+	packed := assemble(inOrderOfReading(lines))
+	return packed, packed.Tokens <= tokenBudget
 }
 
 // line is an item on its way into the block.

@@ -95,9 +95,9 @@ func TestSplitCutsAtTheStrongestBoundary(t *testing.T) {
 	paragraph := strings.TrimSpace(strings.Repeat(sentence, 10))
 	assert.Equal(t, []string{paragraph, paragraph}, passagesOf(paragraph+"\r\n\r\n"+paragraph))
 
-	for unit, ending := range map[string]string{
-		sentence: "dawn.", "harbour ferry ": "(harbour|ferry)", "我下周去京都出差。": "。",
-		"e\u0301": "\u0301", "👩🏽‍🚀": "🚀",
+	for ending, unit := range map[string]string{
+		"dawn[.]": sentence, "(harbour|ferry)": "harbour ferry ", "。": "我下周去京都出差。",
+		"\u0301": "e\u0301", "🚀": "👩🏽‍🚀",
 	} {
 		passages := passagesOf(strings.Repeat(unit, 400))
 		assert.Greater(t, len(passages), 1, unit)
