@@ -66,7 +66,7 @@ lint-platforms:
 		GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet $$packages; \
 	done
 
-lint-python: $(if $(PYTHON_FILES),$(PYTHON_TOOLS))
+lint-python: $(PYTHON_TOOLS)
 	$(if $(PYTHON_FILES),bin/venv/bin/ruff check $(PYTHON_FILES))
 	$(if $(PYTHON_FILES),bin/venv/bin/ruff format --check $(PYTHON_FILES))
 	$(if $(PYTHON_SOURCE),bin/venv/bin/mypy $(PYTHON_SOURCE))

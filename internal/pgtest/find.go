@@ -25,7 +25,7 @@ func Find() (string, error) {
 	if folder := os.Getenv(programsVariable); folder != "" {
 		programs, err := usable(folder)
 		if err != nil {
-			return "", fmt.Errorf("%s names no PostgreSQL with pgvector: %w", programsVariable, err)
+			return "", fmt.Errorf("%s names no usable PostgreSQL with pgvector: %w", programsVariable, err)
 		}
 		return programs, nil
 	}
@@ -70,10 +70,30 @@ func usable(folder string) (programs string, err error) {
 	if programs, err = filepath.Abs(filepath.Dir(postgres)); err != nil {
 		return "", err
 	}
+	if os.Geteuid() == 0 {
+		if err := openToAll(programs); err != nil {
+			return "", err
+		}
+	}
 	share, err := exec.CommandContext(context.Background(), filepath.Join(programs, "pg_config"), "--sharedir").Output()
 	if err != nil {
 		return "", err
 	}
 	_, err = os.Stat(filepath.Join(strings.TrimSpace(string(share)), "extension", "vector.control"))
 	return programs, err
+}
+
+// openToAll checks that any user can reach a folder. PostgreSQL will not run as
+// root, and conda's build does not survive being copied elsewhere.
+func openToAll(folder string) error {
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		info, err := os.Stat(folder)
+		if err != nil {
+			return err
+		}
+		if info.Mode()&0o001 == 0 {
+			return fmt.Errorf("PostgreSQL will not run as root, and other users cannot enter %s", folder)
+		}
+	}
+	return nil
 }

@@ -5,7 +5,6 @@ package pgtest
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -70,36 +69,33 @@ func newSandbox() (*sandbox, error) {
 		return nil, fmt.Errorf("make a folder in %s: %w", parent, err)
 	}
 	box.folder, box.group = strings.TrimSuffix(line, "\n"), keeper.Process.Pid
-	if box.user != nil {
-		err = os.Chown(box.folder, nobody, nobody)
+	return box, box.own(box.folder)
+}
+
+// write puts a file in the sandbox.
+func (s *sandbox) write(name, text string) error {
+	path := filepath.Join(s.folder, name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		return err
 	}
-	return box, err
+	return s.own(path)
+}
+
+func (s *sandbox) own(path string) error {
+	if s.user == nil {
+		return nil
+	}
+	return os.Chown(path, nobody, nobody)
 }
 
 // run runs a program in the sandbox, as its user.
 func (s *sandbox) run(program string, args ...string) error {
-	return s.runAs(s.user, program, args...)
-}
-
-func (s *sandbox) runAs(user *syscall.Credential, program string, args ...string) error {
 	cmd := exec.CommandContext(context.Background(), program, args...)
 	cmd.Dir = s.folder
 	cmd.Env = []string{"PATH=/usr/bin:/bin", "LC_ALL=C"} // none of the developer's PG variables
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: s.group, Credential: user}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: s.group, Credential: s.user}
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", program, err, output)
 	}
 	return nil
-}
-
-// reach returns a folder from which the sandbox's user can run the programs.
-// An installation that only root can enter, as under /root, is copied in:
-// PostgreSQL finds its files relative to its programs.
-func (s *sandbox) reach(programs string) (string, error) {
-	err := s.run(filepath.Join(programs, "postgres"), "--version")
-	if s.user == nil || !errors.Is(err, os.ErrPermission) {
-		return programs, err
-	}
-	const link = `cp -Rl "$1/bin" "$1/lib" "$1/share" . || { rm -rf bin lib share; cp -Rp "$1/bin" "$1/lib" "$1/share" .; }`
-	return filepath.Join(s.folder, "bin"), s.runAs(nil, "/bin/sh", "-c", link, "sh", filepath.Dir(programs))
 }

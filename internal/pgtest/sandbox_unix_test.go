@@ -55,3 +55,12 @@ func TestNothingOutlivesAKilledTestBinary(t *testing.T) {
 	_, err = new(net.Dialer).DialContext(t.Context(), "tcp", address)
 	assert.ErrorIs(t, err, syscall.ECONNREFUSED)
 }
+
+func TestAPrivateFolderIsNotOpenToAll(t *testing.T) {
+	private := t.TempDir()
+	require.NoError(t, os.Chmod(private, 0o700))
+	require.NoError(t, os.Mkdir(filepath.Join(private, "bin"), 0o755))
+
+	require.ErrorContains(t, openToAll(filepath.Join(private, "bin")), "cannot enter")
+	assert.NoError(t, openToAll("/usr/bin"))
+}

@@ -19,9 +19,6 @@ func start(programs string) (url.URL, error) {
 	if err != nil {
 		return url.URL{}, err
 	}
-	if programs, err = box.reach(programs); err != nil {
-		return url.URL{}, err
-	}
 	password := rand.Text()
 	if err := createCluster(box, programs, password); err != nil {
 		return url.URL{}, err
@@ -36,8 +33,7 @@ func start(programs string) (url.URL, error) {
 }
 
 func createCluster(box *sandbox, programs, password string) error {
-	// The sandbox's folder is private, whatever the mode of this file.
-	if err := os.WriteFile(filepath.Join(box.folder, "password"), []byte(password), 0o644); err != nil {
+	if err := box.write("password", password); err != nil {
 		return err
 	}
 	return box.run(filepath.Join(programs, "initdb"), "--pgdata=data", "--no-sync",
