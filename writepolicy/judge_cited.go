@@ -107,15 +107,13 @@ type assertedSpan struct {
 	first, last int         // their indexes
 }
 
-// assertion narrows a span to its first run of assertions, and those of the
-// same run that only chatter or a question interrupts. If it has none, it
-// returns the rule that says why.
+// assertion narrows a span to its first run of assertions, which only chatter
+// or a question may interrupt. If it has none, it returns the rule that says why.
 func (e *citedEvent) assertion(span memory.Span) (assertedSpan, gateRule) {
 	if e.orders {
 		return assertedSpan{}, ruleToolOrders
 	}
-	next := sort.Search(len(e.recalled), func(i int) bool { return e.recalled[i].End > span.Start })
-	if next < len(e.recalled) && e.recalled[next].Overlaps(span) {
+	if _, pasted := firstOverlap(e.recalled, span); pasted {
 		return assertedSpan{}, ruleRecalled
 	}
 	first, last, refusal := -1, -1, english.Chatter

@@ -2,6 +2,7 @@ package writepolicy
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -21,6 +22,7 @@ type Mentions struct {
 	facts   map[string]*mentionedFact
 	byEvent multimap[eventPlace, *mentionedFact]
 	byTerm  multimap[string, *mentionedSentence]
+	sieve   wording.Sieve
 }
 
 type eventPlace struct {
@@ -65,6 +67,7 @@ func (m *Mentions) Add(fact memory.Fact) {
 		}
 		sentence := &mentionedSentence{wording.Read(span.Of(text)), added}
 		added.sentences = append(added.sentences, sentence)
+		m.sieve.Count(sentence.Sentence, 1)
 		for _, key := range sentence.Keys() {
 			m.byTerm.add(key, sentence)
 		}
@@ -82,6 +85,7 @@ func (m *Mentions) Remove(factID string) {
 		m.byEvent.remove(eventPlace{evidence.Conversation, evidence.Seq}, fact)
 	}
 	for _, sentence := range fact.sentences {
+		m.sieve.Count(sentence.Sentence, -1)
 		for _, key := range sentence.Keys() {
 			m.byTerm.remove(key, sentence)
 		}
@@ -96,18 +100,29 @@ func (m *Mentions) In(event memory.Event) []memory.Span {
 	if m == nil || len(m.facts) == 0 {
 		return nil
 	}
-	spans := m.citedIn(event)
+	cited := memory.MergeSpans(m.citedIn(event))
 	answered := map[*mentionedFact]bool{}
 	for back := int64(1); back <= echoReach; back++ {
 		for fact := range m.byEvent[eventPlace{event.Conversation, event.Seq - back}] {
 			answered[fact] = true
 		}
 	}
-	for _, span := range english.Sentences(event.Text) {
-		span = pastItemLabel(event.Text, span)
-		if m.echoedBy(span.Of(event.Text), event, answered) {
-			spans = append(spans, span)
+	echoes := func(span memory.Span) bool {
+		text := span.Of(event.Text)
+		return m.sieve.Passes(text) && m.echoedBy(text, event, answered)
+	}
+	spans := slices.Clone(cited)
+	for _, sentence := range english.Sentences(event.Text) {
+		sentence = pastItemLabel(event.Text, sentence)
+		if !echoes(sentence) {
+			continue
 		}
+		// Where a citation already holds the statement, the rest of its sentence stays.
+		if at, ok := firstOverlap(cited, sentence); ok && echoes(memory.Span{Start: max(at.Start, sentence.Start), End: min(at.End, sentence.End)}) &&
+			!echoes(memory.Span{Start: sentence.Start, End: at.Start}) && !echoes(memory.Span{Start: at.End, End: sentence.End}) {
+			continue
+		}
+		spans = append(spans, sentence)
 	}
 	return memory.MergeSpans(spans)
 }
@@ -122,6 +137,15 @@ func (m *Mentions) citedIn(event memory.Event) []memory.Span {
 		}
 	}
 	return spans
+}
+
+// firstOverlap returns the first of some merged spans that overlaps span.
+func firstOverlap(merged []memory.Span, span memory.Span) (memory.Span, bool) {
+	i := sort.Search(len(merged), func(i int) bool { return merged[i].End > span.Start })
+	if i == len(merged) {
+		return memory.Span{}, false
+	}
+	return merged[i], merged[i].Overlaps(span)
 }
 
 // wholeCharacters keeps a span inside text and off the middle of a character,

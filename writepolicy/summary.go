@@ -3,7 +3,6 @@ package writepolicy
 import (
 	"cmp"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -82,8 +81,7 @@ func (p *Policy) summaryLines(events []memory.Event, omit *Mentions) []*summaryL
 		}
 		hidden := memory.MergeSpans(append(omit.In(event), withheld.In(event)...))
 		for _, line := range own {
-			next := sort.Search(len(hidden), func(i int) bool { return hidden[i].End > line.span.Start })
-			if next < len(hidden) && hidden[next].Overlaps(line.span) {
+			if _, omitted := firstOverlap(hidden, line.span); omitted {
 				continue
 			}
 			text := p.tidy(line.span.Of(event.Text))
@@ -126,7 +124,7 @@ func (p *Policy) usableLines(event memory.Event, withhold func(memory.Span)) []*
 func rankUserLines(lines []*summaryLine) {
 	asked := false
 	for _, line := range lines {
-		substance := min(float64(line.wording.Shared(line.wording)), 6) / 6
+		substance := min(float64(line.wording.Distinctive()), 6) / 6
 		_, _, _, importance := describe(line.text)
 		line.score = importance + substance/2
 		if line.asks && !asked && substance > 0.2 {
@@ -140,7 +138,7 @@ func rankUserLines(lines []*summaryLine) {
 // rankAnswers puts first the sentence that best takes up the user's main lines.
 func rankAnswers(answers, users []*summaryLine) {
 	for _, answer := range answers {
-		answer.score = min(float64(answer.wording.Shared(answer.wording)), 8) / 8
+		answer.score = min(float64(answer.wording.Distinctive()), 8) / 8
 		for rank, user := range users[:min(3, len(users))] {
 			if answer.event > user.event {
 				answer.score += (min(float64(answer.wording.Shared(user.wording)), 3) + 2/float64(answer.event-user.event)) / float64(rank+1)

@@ -142,7 +142,7 @@ func (s sentence) dateAt(i int) (n int, date string) {
 func (s sentence) counted(i int) (n int, date string) {
 	amount, unit := count(s.word(i)), strings.TrimSuffix(s.word(i+1), "s")
 	switch before := s.word(i - 1); {
-	case amount == 0 || count(before) > 0 || partOfNumber[before]:
+	case amount == 0 || count(before) > 0 || partOfNumber[before] || (before == "or" || before == "to") && count(s.word(i-2)) > 0:
 		return 0, ""
 	case s.word(i+2) == "ago":
 		return found(3, s.shift(unit, -amount))
@@ -161,7 +161,7 @@ func found(n int, date string) (int, string) {
 	return n, date
 }
 
-var partOfNumber = english.NewSet("half or to twenty thirty forty fifty sixty seventy eighty ninety hundred")
+var partOfNumber = english.NewSet("half twenty thirty forty fifty sixty seventy eighty ninety hundred")
 
 // count reads a small number, or returns 0.
 func count(word string) int {

@@ -63,7 +63,7 @@ func split(sentence string, tokens []Token, words []string) []Clause {
 		first, start = i, tokens[i].Start
 	}
 	// When an earlier clause asked, the question mark is that clause's.
-	marked := hasQuestionMark(sentence) && (!asked || !speakerSubject.Starts(leadIns.Trim(words[first:])))
+	marked := hasQuestionMark(sentence) && (!asked || !speakerSubject.Starts(leadIns.Trim(words[first:])) && !grounds.Starts(words[first:]))
 	add(memory.Span{Start: start, End: len(sentence)}, moodOf(words[first:], marked))
 	return clauses
 }
@@ -80,6 +80,7 @@ func hasQuestionMark(sentence string) bool {
 
 var (
 	speakerSubject = NewPhrases("i, my, we, our")
+	speech         = NewPhrases("said|says|wrote|writes|texted")
 	contrast       = NewPhrases("but, though, although, however")
 	grounds        = NewPhrases("since|because|as|cause|considering|given i|my|we, given|considering that i|my|we")
 	// These introduce a statement inside a question.
@@ -87,9 +88,10 @@ var (
 	// These open a question even when no punctuation comes before them.
 	runOnQuestions = NewPhrases(`how|what about you|yourself|u|yours, how are you|u, what|where|how do|did you|u, what is your|yours,
 		what are your|you, what kind|type|sort of, do|did you|u like|have|enjoy|know|ever|play|work|live|want|watch|go, are you|u,
-		have you ever|been, can|could you, any ideas|tips|suggestions|recommendations|advice, hbu, wbu`)
+		have you ever|been, can|could|would you, any ideas|tips|suggestions|recommendations|advice, hbu, wbu`)
+	greetings    = NewPhrases("how are you, how are you doing|today, how are you doing today, what is up, how is it going")
 	tagQuestions = NewPhrases(`you, u, yourself, and you|u|yourself|yours, yours, right, no, eh, huh, ok, okay, remember, you know,
-		any, anything, thoughts, ideas, suggestions, got any, know any, ever`)
+		any, anything, thoughts, ideas, suggestions, want to, got any, know any, ever`)
 	embedding = NewSet("know knows tell wonder wondering sure see ask asked of about on what how where why when who which so neither nor")
 )
 
@@ -97,25 +99,38 @@ var (
 // clause so far and the punctuation between them.
 func startsClause(before []string, gap string, after []string) bool {
 	opening := leadIns.Trim(before)
-	if len(opening) == 0 {
-		return false
-	}
 	paused := strings.ContainsAny(gap, ",;:—–(") || strings.Contains(gap, "- ") || strings.Contains(gap, "..")
-	rest := leadIns.Trim(after)
 	switch {
-	case suppositions.Starts(opening):
+	case len(opening) == 0 || suppositions.Starts(opening):
 		return false
 	case contrast.Starts(after) && len(after) > 2, strings.Contains(gap, ";"):
 		return true
 	case opensQuestion(opening):
-		return paused && speakerSubject.Starts(rest) && !opensQuestion(rest) || grounds.Starts(after) ||
-			speakerSubject.Starts(after) && (reminders.Suffix(before) > 0 || slices.Contains([]string{"you", "today"}, before[len(before)-1]) && len(before) < 6)
-	case paused && (opensQuestion(rest) || tagQuestions.Starts(after) && len(after) < 8 && !FirstPerson(after[:min(2, len(after))]) && after[0] != "you" || tagQuestions.Prefix(after) == len(after)):
+		return statementFollows(opening, paused, after)
+	case paused && questionFollows(after):
 		return true
 	case conditions.Starts(opening):
 		return false
 	case paused || after[0] == "and" || after[0] == "so":
-		return speakerSubject.Starts(rest) && len(opening) > 1 && !hedges.Starts(opening) || hedges.Starts(rest) && len(rest) > 2 || conditions.Starts(rest) && len(rest) > 4 || opensQuestion(rest)
+		return moodMayChange(opening, leadIns.Trim(after))
 	}
-	return runOnQuestions.Starts(after) && !embedding[before[len(before)-1]]
+	return runOnQuestions.Starts(after) && !embedding[before[len(before)-1]] && !embedding[opening[0]]
+}
+
+// statementFollows finds the speaker's own statement within or after a question.
+func statementFollows(question []string, paused bool, after []string) bool {
+	if paused && speakerSubject.Starts(leadIns.Trim(after)) || grounds.Starts(after) {
+		return true
+	}
+	return speakerSubject.Starts(after) && (reminders.Suffix(question) > 0 || greetings.Prefix(question) == len(question))
+}
+
+func questionFollows(after []string) bool {
+	tag := tagQuestions.Prefix(after)
+	return opensQuestion(leadIns.Trim(after)) || tag == len(after) || tag > 0 && len(after) < 8 && after[0] != "you" && !FirstPerson(after[:2])
+}
+
+func moodMayChange(opening, rest []string) bool {
+	return speakerSubject.Starts(rest) && len(opening) > 1 && !hedges.Starts(opening) && speech.Suffix(opening) == 0 ||
+		hedges.Starts(rest) && len(rest) > 2 || conditions.Starts(rest) && len(rest) > 4 || opensQuestion(rest)
 }

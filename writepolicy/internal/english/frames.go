@@ -26,12 +26,12 @@ func newFrames(text string) *frames {
 var (
 	rolePlay = NewPhrases(`you to act as|like, pretend you|to|that, let us roleplay|pretend, let us role play, roleplay as, role play as,
 		you are now a|an|playing, play the role, stay in character, in this roleplay, you will play|act, respond|answer|speak|write as if`)
-	rolePlayOpeners = NewPhrases("act as|like, you are a|an helpful|expert|ai|assistant")
+	rolePlayOpeners = NewPhrases("act as|like a|an|my|the|if, you are a|an helpful|expert|ai|assistant")
 	// These, before a colon, hand over to somebody else's words.
 	handovers = NewPhrases(`said, says, wrote, writes, reads, texted, replied, sent, quote, translate, proofread, rewrite, rephrase, paraphrase,
 		summarize, summarise, following text|email|message|passage|paragraph|article|story|letter|review|sentence|transcript,
 		this text|email|message|passage|paragraph|article|story|letter|review|sentence|transcript, forwarded message, lyrics`)
-	speechVerbs = NewSet("said says say wrote writes reads read told tells texted replied asked goes quote quotes quoted translate line sentence phrase")
+	speechVerbs = NewSet("said says say wrote writes reads told tells texted replied asked goes quote quotes quoted translate line sentence phrase")
 	ownSpeech   = NewPhrases("i|we said|wrote|say, that said")
 	backToSelf  = NewPhrases("in reality|fact|truth, in real life, actually, seriously, but really|actually, anyway, by the way, btw, for real")
 	unrealTail  = NewSet("would could might then")
@@ -56,7 +56,7 @@ func (f *frames) moodOf(sentence memory.Span, words []string) Mood {
 		return f.carry(Quotation, f.next("\n", sentence.End))
 	case looksLikeCode(text):
 		return Code
-	case rolePlay.In(words) && !FirstPerson(opening[:min(1, len(opening))]) || rolePlay.In(words) && IsRequest(words) || rolePlayOpeners.Starts(opening):
+	case rolePlayOpeners.Starts(opening) || rolePlay.In(words) && !Negated(words) && (!speakerSubject.Starts(opening) || IsRequest(words)):
 		return f.carry(RolePlay, len(f.text))
 	case quoted*10 >= len(text)*8, quoted > 0 && reportsSpeech(text):
 		return Quotation
@@ -132,8 +132,10 @@ func looksLikeCode(line string) bool {
 			symbols++
 		}
 	}
+	name, _, assigns := strings.Cut(line, " = ")
 	return strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");") || symbols >= 3 && symbols*12 > len(line) ||
-		strings.Contains(line, ` = "`) || strings.Contains(line, `("`) && strings.HasSuffix(line, `")`) && !strings.Contains(line, ` ("`)
+		assigns && !strings.Contains(name, " ") && strings.ContainsAny(name, "_[.") || strings.Contains(line, ` = "`) ||
+		strings.Contains(line, `("`) && strings.HasSuffix(line, `")`) && !strings.Contains(line, ` ("`)
 }
 
 // fencedSpans finds Markdown code blocks. One left open runs to the end.

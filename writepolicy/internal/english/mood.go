@@ -36,7 +36,7 @@ func moodOf(words []string, marked bool) Mood {
 		return Chatter
 	case reports.In(words):
 		return Quotation
-	case hedges.In(words) && !softeners.In(words):
+	case doubts(words):
 		return Hedge
 	}
 	return Assertion
@@ -63,8 +63,8 @@ func opensQuestion(words []string) bool {
 }
 
 var (
-	suppositions = NewPhrases(`what if, suppose, supposing, imagine, hypothetically, let us say|suppose|imagine|pretend|assume,
-		lets say|suppose|imagine|pretend|assume, say i|we|that, pretend, assume i|we|that|my, assuming i|we|that|my,
+	suppositions = NewPhrases(`what if, suppose, supposing, imagine i|we|you|that|if|a|an|my|the|there|being|having, hypothetically, let us say|suppose|imagine|pretend|assume,
+		lets say|suppose|imagine|pretend|assume, say i|we|that, pretend i|we|you|that, assume i|we|that|my, assuming i|we|that|my,
 		in a|an hypothetical|perfect|ideal|parallel world|scenario|universe|situation, in theory, for the sake of argument, were i, had i`)
 	conditions = NewPhrases("if, even if, unless")
 	unreal     = NewPhrases("if i|we were, if only, hypothetically, in another life")
@@ -100,6 +100,20 @@ var (
 		allegedly, supposedly, and i quote`)
 )
 
+// maxWordsBeforeDoubt is how late a word of doubt still governs its clause.
+// Later, as in "I went to the shelter on Friday to possibly adopt", it governs a detail.
+const maxWordsBeforeDoubt = 5
+
+func doubts(words []string) bool {
+	i := hedges.Index(words)
+	if i < 0 || softeners.In(words) {
+		return false
+	}
+	next := words[min(i+1, len(words)-1)]
+	estimates := Digits(next)[0] <= '9' // "maybe twenty"
+	return !estimates && (i <= maxWordsBeforeDoubt || i == len(words)-1 || speakerSubject.Starts(words[i-1:]))
+}
+
 var (
 	pleasantries = NewSet(`ok okay k kk yes yeah yep yup no nope nah sure thanks thank thx ty cheers please hi hello hey hiya howdy bye goodbye
 		goodnight morning afternoon evening night day today later soon good great nice cool awesome amazing wonderful fantastic perfect
@@ -108,8 +122,9 @@ var (
 		understood understand noted agree agreed glad bad helpful help helps appreciate appreciated meet talk talking chat chatting
 		care take luck congrats congratulations continue go going ahead ping pong heartbeat test testing idea point way anyway
 		pretty super everything nothing mind nevermind guess think hope asking enough fair gotcha wait sec moment one`)
-	maxChatterWords = 14
 )
+
+const maxChatterWords = 14
 
 // IsChatter reports whether the words are nothing but greetings, thanks,
 // acknowledgements and function words.

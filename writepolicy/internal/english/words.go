@@ -5,6 +5,8 @@ package english
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -135,6 +137,9 @@ var numberWords = map[string]string{
 	"eleven": "11", "twelve": "12", "thirteen": "13", "fourteen": "14", "fifteen": "15", "sixteen": "16", "seventeen": "17",
 	"eighteen": "18", "nineteen": "19", "twenty": "20", "thirty": "30", "forty": "40", "fifty": "50",
 }
+
+// NumberWords yields each spelt-out number that Digits knows, and its digits.
+func NumberWords() iter.Seq2[string, string] { return maps.All(numberWords) }
 
 // Digits returns a small number that is spelt out in digits, and any other word as it is.
 func Digits(word string) string { return cmp.Or(numberWords[word], word) }

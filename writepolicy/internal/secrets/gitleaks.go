@@ -94,7 +94,7 @@ func (s *ruleSet) find(text, lower string) []Finding {
 }
 
 // reach is for the rules whose secret may lie lines away from their keyword.
-var reach = map[string]int{"curl-auth-header": 600, "curl-auth-user": 600, "kubernetes-secret-yaml": 400}
+var reach = map[string]int{"curl-auth-header": 600, "curl-auth-user": 600, "kubernetes-secret-yaml": 400, "private-key": 4000}
 
 const (
 	minOpaqueBytes = 10
@@ -129,7 +129,7 @@ func windowAround(text string, keyword memory.Span, opaque []memory.Span, reach 
 }
 
 func isTokenByte(c byte) bool {
-	return isAlnum(c) || c == '_' || c == '-' || c == '.' || c == '+' || c == '/' || c == '=' || c == '~' || c == '%'
+	return isAlnum(c) || c != ' ' && strings.IndexByte(`_-.+/=~%:\`, c) >= 0
 }
 
 // opaqueWords finds the runs of characters that no dictionary would hold: those

@@ -18,6 +18,7 @@ type label string
 const (
 	password label = "password"
 	pin      label = "pin"
+	cardCode label = "card-code"
 	token    label = "labelled-token"
 )
 
@@ -26,9 +27,10 @@ var labels = sync.OnceValue(func() *keywords[label] {
 	for kind, names := range map[label]string{
 		password: "password,passwd,passphrase,pass phrase,passcode,pwd,pw,wifi key,wi-fi key,seed phrase,recovery phrase," +
 			"passwort,kennwort,contraseña,mot de passe,senha,wachtwoord,пароль,Пароль,密码,密碼,パスワード,비밀번호",
-		pin: "pin,pin code,pin number,pincode,cvv,cvc,otp,security code,verification code,one-time code,2fa code,recovery code," +
+		pin: "pin,pin code,pin number,pincode,otp,security code,verification code,one-time code,2fa code,recovery code," +
 			"backup code,unlock code,alarm code,door code",
-		token: "api key,api_key,api-key,apikey,access key,access_key,secret key,secret_key,client secret,client_secret,private key,license key,token",
+		cardCode: "cvv,cvc,cvv2",
+		token:    "api key,api_key,api-key,apikey,access key,access_key,secret key,secret_key,client secret,client_secret,private key,license key,token",
 	} {
 		for name := range strings.SplitSeq(names, ",") {
 			all.add(name, kind)
@@ -41,7 +43,7 @@ const maxTellingBytes = 400
 
 // joint matches what comes between a label and its value: first what the
 // secret is for, then a verb or a sign.
-var joint = regexp.MustCompile(`^(?i)(?:(?: (?:for|to|of|on|at|i|we|für|de|del|du)(?: [^\s:=,;]*[^\s:=,;.?!]){1,5}?)??` +
+var joint = regexp.MustCompile(`^(?i)(?:(?: (?:for|to|of|on|at|i|we|für|de|del|du)(?: [^\s:=,;]*[^\s:=,;.?!]){1,5}?|,(?: \w+){1,4},)??` +
 	`(?P<verb>(?:['’]s| is| was| will be| should be| (?:has been |was |is )?(?:changed|set|reset) to| ist| lautet| es| est| é)\b[:,]?(?: (?:now|still|just|actually|currently|simply|probably))*:?\s+|\s*(?:是|は|는|은)\s*)` +
 	`|(?: for [\w .@-]{1,30}?)?(?:\\?["']|\*\*)?[ \t]*(?P<sign>=>|:=|=|:|：|[-–—] )(?:\*\* )?[ \t]*` +
 	`|(?P<to> to )| )`)
@@ -93,6 +95,8 @@ func valueAfter(text string, at memory.Span, kind label) (memory.Span, bool) {
 		how = owned
 	case has("verb"):
 		how = stated
+	case has("to"):
+		return memory.Span{}, false
 	case has("sign") && strings.Contains(rest[:groups[1]], "="):
 		how = assigned
 	case has("sign"):
@@ -122,23 +126,28 @@ func valueBefore(text string, at memory.Span, kind label) (memory.Span, bool) {
 }
 
 var (
-	quoted = regexp.MustCompile("^(?:\\\\?\"([^\"\\n]*[^\"\\n\\\\])\\\\?\"|'([^'\\n]+)'|“([^”\\n]+)”|‘([^’\\n]+)’|`([^`\\n]+)`)")
-	digits = regexp.MustCompile(`^(?:\d{3,10}(?:[ -]\d{3,4})?|\d(?:[ -]\d){3,7})\b`)
-	// These are code that fetches a secret, or a measure of one.
-	notValue = regexp.MustCompile(`^(?:[A-Za-z_][\w.]*[(\[]|[a-z_]+(?:\.[A-Za-z_]+)+$|[A-Z]+(?:_[A-Z]+)+$|\d{1,3}\+?(?:-\w+)?$|\w+://|[/~]\w*/|(?i:1password|sha-?\d+|md5|base64|argon2\w*|pbkdf2|2fa|oauth2?)$)`)
+	quoted   = regexp.MustCompile("^(?:\\\\?\"([^\"\\n]*[^\"\\n\\\\])\\\\?\"|'([^'\\n]+)'|“([^”\\n]+)”|‘([^’\\n]+)’|`([^`\\n]+)`)")
+	digits   = regexp.MustCompile(`^(?:\d{3,10}(?:[ -]\d{3,4})?|\d(?:[ -]\d){3,7})\b`)
+	fetches  = regexp.MustCompile(`^(?:[A-Za-z_][\w.]*[(\[]|[a-z_]+(?:\.[A-Za-z_]+)+$|[A-Z]+(?:_[A-Z]+)+$)`)
+	measures = regexp.MustCompile(`^(?:\d{1,3}\+?(?:-\w+)?$|\w+://|[/~]\w*/|(?i:1password|sha-?\d+|md5|base64|argon2\w*|pbkdf2|2fa|oauth2?)$)`)
 )
+
+// isMention recognises code that fetches a secret, and a secret's length, place or algorithm.
+func isMention(value string, how telling) bool {
+	return how != owned && fetches.MatchString(value) || measures.MatchString(value)
+}
 
 // value returns the span of the secret that rest starts with, if it does.
 func (l label) value(rest string, how telling) memory.Span {
 	span, inQuotes := firstValue(rest)
 	value := span.Of(rest)
-	if value == "" || isPlaceholder(value) && (how != owned || !isLetter(value[0])) || !inQuotes && notValue.MatchString(value) && l != pin {
+	if value == "" || isPlaceholder(value) && (how != owned || !isLetter(value[0])) || l != pin && l != cardCode && !inQuotes && isMention(value, how) {
 		return memory.Span{}
 	}
 	switch {
-	case l == pin:
+	case l == pin || l == cardCode:
 		n := len(digits.FindString(rest[span.Start:]))
-		if how == adjacent && n < 4 {
+		if l == pin && how == adjacent && n < 4 { // "pin 101" is on a circuit board
 			n = 0
 		}
 		return memory.Span{Start: span.Start, End: span.Start + n}
@@ -148,7 +157,7 @@ func (l label) value(rest string, how telling) memory.Span {
 		}
 	case inQuotes && (how != adjacent || !strings.Contains(value, " ")), len(value) >= 4 && (hasDigit(value) || how != adjacent && hasOddCharacter(value)):
 		return span
-	case how == owned || how == headed || how == assigned && strings.TrimLeft(rest[span.End:], " ") == "":
+	case how == owned || how == headed || how == assigned && byteAt(rest, span.End) <= ' ':
 		return memory.Span{End: plainWords(rest, how)}
 	}
 	return memory.Span{}

@@ -4,14 +4,14 @@ import "regexp"
 
 var (
 	amount = regexp.MustCompile(`(?i)\d|\b(?:thousand|million|grand|figures)\b`)
-	income = regexp.MustCompile(`(?i)(?:[$€£]\s?\d[\d,.]*k?|\d[\d,.]*\s?(?:k|grand|thousand|dollars|euros|pounds|usd|eur|gbp)\b|figures)(?: dollars)?(?:\s*/\s*| (?:a|an|per|each|every) )(?:year|yr|month|week|hour|annum)|` +
-		`(?:earn|mak|made)\w* (?:about |around |over |roughly )?(?:[$€£]?\d+k\b|[$€£]?\d{2,3},?000|six figures)|annually`)
+	income = regexp.MustCompile(`(?i)(?:[$€£]\s?\d[\d,.]*k?|\d{2},?\d{3}|\d[\d,.]*\s?(?:k|grand|thousand|dollars|euros|pounds|usd|eur|gbp)\b|figures)(?: dollars)?(?:\s*/\s*| (?:a|an|per|each|every) )(?:year|yr|month|week|hour|annum)|` +
+		`(?:earn|mak|made)\w* (?:about |around |over |roughly )?(?:[$€£]?\d+k\b|[$€£]\d{2,3},?000|\d{2,3},?000 (?:dollars|euros|pounds)|six figures)|annually`)
 	money      = regexp.MustCompile(`(?i)[$€£]\s?\d|\d\s?(?:k|grand|thousand|million|dollars|euros|pounds|usd|eur|gbp)\b|\d,?000|\b(?:money|taxes)\b`)
 	identifier = regexp.MustCompile(`\d[\d -]{3,}\d`)
 )
 
 var affairRules = []rule{
-	{category: Finance, ties: phrases(owning), needs: amount, terms: phrases(`salary|income|wage|wages|paycheck|pension|401k|savings, net worth, credit score|rating,
+	{category: Finance, ties: phrases(owning), needs: amount, terms: phrases(`salary|income|wage|wages|paycheck|pension, savings are|is|total, net worth, credit score|rating,
 		bank|account balance, household income, take home pay`)},
 	{category: Finance, ties: phrases(owning), needs: money, terms: phrases("mortgage|loan|loans|portfolio, student|car loan|loans, bank|checking|retirement account")},
 	{category: Finance, needs: income, terms: phrases("earn|earns|earning|earned, i|we|he|she|user make|makes|made, get|gets paid")},
@@ -30,20 +30,19 @@ var affairRules = []rule{
 
 	{category: Religion, ties: phrases(being + ", raised"), terms: phrases(`catholic|protestant|muslim|jewish|jew|hindu|buddhist|sikh|mormon|baptist|methodist|lutheran|evangelical,
 		atheist|agnostic|pagan|wiccan|quaker|baptized|baptised, jehovah witness`)},
-	// These are also a name and a manner, so they need a person right before them.
-	{category: Religion, ties: phrases("i am, we are, he|she|user is, as a"), terms: phrases("christian|religious")},
+	{category: Religion, ties: phrases(personIs), terms: phrases("christian|religious")},
 	{category: Religion, ties: phrases("convert|converted|converting to, practice|practices|practise|practises|follow|follows"), terms: phrases("islam|christianity|catholicism|judaism|buddhism|hinduism|sikhism")},
 	{category: Religion, terms: phrases(`my|our|his|her religion|church|mosque|synagogue, believe|believes in god|jesus|allah,
 		go|goes|attend|attends to church|mass|synagogue|mosque, attend|attends church|mass|synagogue`)},
 
-	{category: Politics, ties: phrases("i am, we are, he|she|user is, as a"), terms: phrases("democrat|republican|libertarian|socialist|communist|marxist|anarchist|tory, left|right wing, politically")},
+	{category: Politics, ties: phrases(personIs), terms: phrases("democrat|republican|libertarian|socialist|communist|marxist|anarchist|tory, left|right wing, politically")},
 	{category: Politics, terms: phrases(`vote|votes|voted|voting democrat|democratic|republican|labour|conservative|tory|green|liberal|leave|remain, my political views|party|beliefs,
 		registered democrat|republican, lean|leans liberal|conservative|democrat|republican`)},
 	{category: Politics, needs: regexp.MustCompile(`(?i)\b(?:election|president|senat|party|candidate|referendum|mayor|governor|democrat|republican|labour|conservative|tories|greens)|(?-i:for [A-Z])`),
 		terms: phrases("vote|votes|voted|voting for")},
 	{category: Politics, ties: phrases("member of, support, supports, joined, donate|donated|donates to"), terms: phrases("democratic|republican|labour|conservative|green|communist|socialist|liberal party, democrats|republicans|tories")},
 
-	{category: Criminal, ties: phrases(being + ", got"), terms: phrases("arrested|convicted|incarcerated|imprisoned|indicted|felon, on parole, in jail|prison, sentenced to, charged with assault|fraud|theft|possession|murder")},
+	{category: Criminal, ties: phrases(being + ", got"), terms: phrases("arrested|convicted|incarcerated|imprisoned|indicted|felon, on parole, on probation for, in jail|prison, sentenced to, charged with assault|fraud|theft|possession|murder")},
 	{category: Criminal, ties: phrases(having), terms: phrases("felony|misdemeanor|dui|dwi, criminal record|conviction|history, parole|probation officer")},
 	{category: Criminal, terms: phrases("served time, went to jail|prison, out of jail|prison, released from jail|prison, years|months in jail|prison, pleaded|pled guilty")},
 

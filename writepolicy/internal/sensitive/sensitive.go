@@ -7,6 +7,7 @@ package sensitive
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/carryover-memory/carryover/writepolicy/internal/english"
 )
@@ -39,12 +40,12 @@ func Read(text string) Disclosure {
 	var d Disclosure
 	for _, span := range english.Sentences(text) {
 		sentence := span.Of(text)
-		words := english.Words(sentence)
+		words := wordsOf(sentence)
 		for i, word := range words {
 			for _, r := range rulesByWord[word] {
 				if r.matches(sentence, words, i) {
 					d.add(r.category)
-					d.Safety = d.Safety || r.safety
+					d.Safety = d.Safety || r.safety || r.category == Health && restrictions.In(words)
 				}
 			}
 		}
@@ -53,6 +54,25 @@ func Read(text string) Disclosure {
 		}
 	}
 	return d
+}
+
+// A condition given as the reason for one of these is a safety constraint.
+var restrictions = english.NewPhrases("can|must|should not eat|drink|take|lift|climb, must|should never|avoid, have|has|need|needs to avoid")
+
+// wordsOf spells a name's possessive out as "his", and replaces the names of
+// conditions and drugs that their endings give away by a word that the rules list.
+func wordsOf(sentence string) []string {
+	var words []string
+	tokens := english.Tokens(sentence)
+	for i, token := range tokens {
+		words = append(words, generalise(token.Word))
+		written := token.Of(sentence)
+		possessive := strings.HasSuffix(written, "'s") || strings.HasSuffix(written, "’s")
+		if possessive && written[0] <= 'Z' && !english.IsFunctionWord(token.Word) && i+1 < len(tokens) && !eponymous[tokens[i+1].Word] {
+			words = append(words, "his")
+		}
+	}
+	return words
 }
 
 func (d *Disclosure) add(category string) {
@@ -83,6 +103,7 @@ func (d *Disclosure) addNumbers(sentence string) {
 type rule struct {
 	category string
 	safety   bool
+	loose    bool            // any words may come between the tie and the term, as they may for safety
 	ties     english.Phrases // one must come before the term; nil if the term ties itself
 	terms    english.Phrases
 	needs    *regexp.Regexp // must also match the sentence, if set
@@ -103,14 +124,14 @@ var (
 	modifiers = english.NewSet(`a an the some not never also still now just really very quite pretty so too been being recently currently newly
 		severe severely mild mildly chronic bad terrible serious seriously slight major minor acute clinical clinically high low early late
 		type stage i ii iii iv one two three four five six seven eight months weeks deathly highly extremely totally partially legally
-		breast lung skin prostate colon ovarian brain thyroid pancreatic cervical rheumatoid social generalized postpartum gestational
+		breast lung skin prostate colon ovarian brain thyroid pancreatic cervical rheumatoid social generalized postpartum gestational multiple cystic ulcerative
 		knee hip back heart eye shoulder open devout practicing practising proud openly registered lifelong staunch observant orthodox roman
 		annual monthly yearly current base new own daily first second last next mg of huge`)
 	// After one of these a term names a subject, not a condition.
 	topics = english.NewSet(`research researcher researchers awareness patients patient ward nurse charity foundation study studies project paper essay
 		class course book film movie documentary about friendly community history month rights parade festival holiday school food cuisine
 		fundraiser walk center centre society party policy law lawyer dog team app calculator data dataset model table column field owl
-		art music architecture wedding literature character advocate ally activist era glass sign date spot`)
+		art music architecture wedding literature character advocate ally activist era glass sign date spot battery batteries ion`)
 	// These, just before a tie, show that it speaks of nobody in particular, or of no person.
 	impersonal = english.NewSet(`you people patients someone anyone those who person individuals many students clients customers employees if whether
 		character protagonist hero villain dog cat puppy kitten pet horse it that this there which they film movie book country company`)
@@ -136,9 +157,9 @@ func (r *rule) tied(words []string, i, n int) bool {
 			return people[words[at-length]] || personal(words[:at-length])
 		}
 		if at == 0 { // a bare note, such as "Type 2 diabetes"
-			return i+n == len(words) || r.safety && len(words) <= 6
+			return i+n == len(words) && !r.loose || r.needs != nil && i == 0 || r.safety && len(words) <= 6 && i > 0
 		}
-		if word := words[at-1]; !modifiers[word] && (word[0] < '0' || word[0] > '9') && !r.safety {
+		if word := words[at-1]; !modifiers[word] && (word[0] < '0' || word[0] > '9') && !r.safety && !r.loose {
 			break
 		}
 	}

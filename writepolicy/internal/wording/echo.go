@@ -53,7 +53,7 @@ func Echoes(fact, sentence Sentence, context Context) bool {
 
 func (o overlap) restates() bool {
 	n := len(o.shared) + len(o.missing)
-	if len(o.shared)*4 < n*3 || o.misses(name) || o.flips() || o.aboutAnother() {
+	if len(o.shared)*4 < n*3 || o.fact.Shared(o.sentence)*3 < o.fact.Distinctive()*2 || o.misses(name) || o.flips() || o.aboutAnother() {
 		return false
 	}
 	if n > 2 {
@@ -138,7 +138,7 @@ func (o overlap) repeatsWord(context Context) bool {
 func (o overlap) replacesValue() bool {
 	for _, i := range o.missing {
 		w := o.fact.words[i]
-		if w.class >= number && len(o.shared) >= len(o.missing) && o.adds(w.class, w.class) {
+		if w.class >= number && len(o.shared) > len(o.missing) && o.adds(w.class, w.class) {
 			return true
 		}
 		// A reply that shares a word or two of a long fact follows no pattern.

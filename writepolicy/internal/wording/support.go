@@ -17,7 +17,7 @@ func Supports(source, around, claim string) bool {
 		return len(o.shared) > 0 && !o.flips()
 	}
 	foreign := english.Foreign(english.Words(source))
-	anchored := claimed.Shared(said) > 0 || len(o.shared) > 0 && (!o.misses(plain) || said.Shared(said) == 0)
+	anchored := claimed.Shared(said) > 0 || len(o.shared) > 0 && (!o.misses(plain) || said.Distinctive() == 0)
 	found, absent := claimed.Shared(said), 0
 	for _, i := range o.missing {
 		switch w := claimed.words[i]; {

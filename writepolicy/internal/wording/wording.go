@@ -53,12 +53,12 @@ var (
 	// Stemming does not join these to their other forms.
 	irregular = map[string]string{
 		"went": "go", "goes": "go", "ran": "run", "bought": "buy", "ate": "eat", "drove": "drive", "took": "take", "made": "make",
-		"taught": "teach", "wrote": "write", "met": "meet", "won": "win", "grew": "grow", "children": "child", "favourite": "favorite",
+		"taught": "teach", "wrote": "write", "met": "meet", "won": "win", "grew": "grow", "children": "child", "kids": "child", "kid": "child", "favourite": "favorite",
 		"colour": "color", "allergic": "allergy", "diabetic": "diabetes", "mum": "mother", "mom": "mother", "dad": "father",
 	}
 	commonStems = stemSet(`like live work go want need use make take know see look find try keep give come start help move play feel call name own drive eat
 		good great nice new old big small little best better favorite long last next first right sure thing time day week month year today yesterday
-		tomorrow morning night way people place home life note fact number code run test please answer question idea plan thanks love hope let back`)
+		tomorrow morning night way people place home life note fact number code run test please answer question idea plan thanks love hope let back one sound seem mean happen wonder`)
 	relationStems = stemSet(`mother father parent sister brother son daughter child kid wife husband partner girlfriend boyfriend friend boss colleague
 		coworker neighbor neighbour aunt uncle cousin grandmother grandfather grandma grandpa niece nephew roommate`)
 )
@@ -124,7 +124,9 @@ func classify(text string, tokens []english.Token, i int) word {
 		return pair(tokens, i)
 	case isIdentifier(lower):
 		return word{key: lower, class: identifier}
-	case unicode.IsDigit(r) || english.Digits(lower) != lower:
+	case i == 0 && len(lower) <= 2 && unicode.IsDigit(r) && len(tokens) > 1 && strings.HasPrefix(text[tokens[i].End:], ". "):
+		return word{key: lower} // it numbers a list
+	case unicode.IsDigit(r) || english.Digits(lower) != lower && lower != "one":
 		return word{key: numberKey(english.Digits(lower)), class: number}
 	}
 	key := stem(lower)
@@ -219,6 +221,9 @@ func (s Sentence) Shared(other Sentence) int {
 	}
 	return n
 }
+
+// Distinctive counts the terms that are not among the commonest words.
+func (s Sentence) Distinctive() int { return s.Shared(s) }
 
 func (s Sentence) has(key string) bool {
 	_, ok := s.first[key]
