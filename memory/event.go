@@ -1,6 +1,9 @@
 package memory
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Role says who produced an event.
 type Role string
@@ -60,4 +63,9 @@ type Summary struct {
 	Origin         Origin
 	Actor          string // the key that wrote it, if one did
 	UpdatedAt      time.Time
+}
+
+// CleanText replaces NUL and invalid UTF-8, which not every database can hold as text.
+func CleanText(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 }

@@ -44,12 +44,15 @@ const (
 	StatusCurrent    Status = "current"
 	StatusSuperseded Status = "superseded" // a later statement replaced it
 	StatusRetracted  Status = "retracted"  // it was ended with no replacement
+	StatusExpired    Status = "expired"    // its lifetime ran out
 	StatusHeld       Status = "held"       // it awaits review
 	StatusDeclined   Status = "declined"   // it was held, then rejected or left to lapse
 )
 
 // Ended reports whether the fact was believed once and is no longer.
-func (s Status) Ended() bool { return s == StatusSuperseded || s == StatusRetracted }
+func (s Status) Ended() bool {
+	return s == StatusSuperseded || s == StatusRetracted || s == StatusExpired
+}
 
 // Withheld reports whether the fact has not passed review, so that the turns
 // that state it are masked outside their conversation.

@@ -42,32 +42,38 @@ func Timeline(statements []Statement) []Period {
 	})
 	var (
 		periods []Period
-		inForce Source
+		inForce Source // whoever began, or ended, the last period
 	)
 	for _, s := range ordered {
-		var open *Period
-		if last := len(periods) - 1; last >= 0 && periods[last].Status == StatusCurrent {
-			open = &periods[last]
+		last := &Period{}
+		if len(periods) > 0 {
+			last = &periods[len(periods)-1]
 		}
-		aboutOpen := open != nil && open.FactID == s.FactID
+		open, same := last.Status == StatusCurrent, last.FactID == s.FactID
 		switch {
-		case aboutOpen && s.Ends == "":
-			open.StatedAt = s.StatedAt
-			if s.Source.Outranks(open.Source) {
-				open.Source, inForce = s.Source, s.Source
+		case open && same && s.Ends == "":
+			last.StatedAt = s.StatedAt
+			if s.Source.Outranks(last.Source) {
+				last.Source, inForce = s.Source, s.Source
 			}
-		case !s.Source.MayReplace(inForce):
+		case (open || same) && !s.Source.MayReplace(inForce):
 		case s.Ends == "":
-			if open != nil {
-				open.To, open.Status = s.StatedAt, StatusSuperseded
+			if open {
+				last.To, last.Status = s.StatedAt, StatusSuperseded
 			}
 			periods = append(periods, Period{
 				FactID: s.FactID, From: s.StatedAt, Status: StatusCurrent, Source: s.Source, StatedAt: s.StatedAt,
 			})
 			inForce = s.Source
-		case aboutOpen:
-			open.To, open.Status, inForce = s.StatedAt, s.Ends, s.Source
+		case open && same:
+			last.To, last.Status, inForce = s.StatedAt, s.Ends, s.Source
 		}
 	}
 	return periods
+}
+
+// During returns the fact as it stood in one of its periods.
+func (f Fact) During(p Period) Fact {
+	f.Status, f.Source, f.ValidFrom, f.ValidTo, f.StatedAt = p.Status, p.Source, p.From, p.To, p.StatedAt
+	return f
 }

@@ -152,6 +152,8 @@ const (
 	FactStatus_FACT_STATUS_HELD FactStatus = 4
 	// Held, then rejected or left to lapse.
 	FactStatus_FACT_STATUS_DECLINED FactStatus = 5
+	// Its lifetime ran out.
+	FactStatus_FACT_STATUS_EXPIRED FactStatus = 6
 )
 
 // Enum value maps for FactStatus.
@@ -163,6 +165,7 @@ var (
 		3: "FACT_STATUS_RETRACTED",
 		4: "FACT_STATUS_HELD",
 		5: "FACT_STATUS_DECLINED",
+		6: "FACT_STATUS_EXPIRED",
 	}
 	FactStatus_value = map[string]int32{
 		"FACT_STATUS_UNSPECIFIED": 0,
@@ -171,6 +174,7 @@ var (
 		"FACT_STATUS_RETRACTED":   3,
 		"FACT_STATUS_HELD":        4,
 		"FACT_STATUS_DECLINED":    5,
+		"FACT_STATUS_EXPIRED":     6,
 	}
 )
 
@@ -447,7 +451,7 @@ const file_carryover_v1_fact_proto_rawDesc = "" +
 	"\fSOURCE_ADMIN\x10\x01\x12\x0f\n" +
 	"\vSOURCE_USER\x10\x02\x12\x10\n" +
 	"\fSOURCE_AGENT\x10\x03\x12\x0f\n" +
-	"\vSOURCE_TOOL\x10\x04*\xa9\x01\n" +
+	"\vSOURCE_TOOL\x10\x04*\xc2\x01\n" +
 	"\n" +
 	"FactStatus\x12\x1b\n" +
 	"\x17FACT_STATUS_UNSPECIFIED\x10\x00\x12\x17\n" +
@@ -455,7 +459,8 @@ const file_carryover_v1_fact_proto_rawDesc = "" +
 	"\x16FACT_STATUS_SUPERSEDED\x10\x02\x12\x19\n" +
 	"\x15FACT_STATUS_RETRACTED\x10\x03\x12\x14\n" +
 	"\x10FACT_STATUS_HELD\x10\x04\x12\x18\n" +
-	"\x14FACT_STATUS_DECLINED\x10\x05BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\x14FACT_STATUS_DECLINED\x10\x05\x12\x17\n" +
+	"\x13FACT_STATUS_EXPIRED\x10\x06BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_fact_proto_rawDescOnce sync.Once

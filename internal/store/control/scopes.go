@@ -1,0 +1,100 @@
+// Package control stores what governs memory and holds none of it: scopes, keys,
+// policies and the record of requests.
+package control
+
+import (
+	"context"
+
+	"github.com/carryover-memory/carryover/internal/store"
+)
+
+// ScopeKind tells a user's scope from a shared space.
+type ScopeKind string
+
+// The kinds of scope.
+const (
+	UserScope  ScopeKind = "user"
+	SpaceScope ScopeKind = "space"
+)
+
+// ScopeName is what a scope is called.
+type ScopeName struct {
+	Tenant string
+	Kind   ScopeKind
+	Name   string
+}
+
+// ID returns the id that the scope's rows carry.
+func (n ScopeName) ID() store.ScopeID { return store.NewScopeID(n.Tenant, string(n.Kind), n.Name) }
+
+// Scope is the row that a scope's writers lock. Its counters only grow, even across an erasure.
+type Scope struct {
+	ID         store.ScopeID
+	Generation int64 // counts erasures of the whole scope
+	Epoch      int64 // counts deletions of anything that a resident index may hold
+	Revision   int64 // counts other changes that a resident index must follow
+	LastID     int64
+	Listed     bool // it is in the directory: it has been written to since it was last erased
+	Purging    bool // it is erased, and its rows are not all gone yet
+}
+
+// NextID returns a number never used before in the scope.
+func (s *Scope) NextID() int64 {
+	s.LastID++
+	return s.LastID
+}
+
+// GetScope reads a scope's row, and in a write transaction locks it.
+func GetScope(ctx context.Context, tx store.Tx, id store.ScopeID) (s Scope, found bool, err error) {
+	s.ID = id
+	found, err = tx.Row(ctx, []any{&s.Generation, &s.Epoch, &s.Revision, &s.LastID, &s.Listed, &s.Purging},
+		"SELECT generation, epoch, revision, last_id, listed, purging FROM scopes WHERE scope_id = ?"+tx.ForUpdate(), id)
+	return s, found, err
+}
+
+// LockScope locks a scope's row until tx ends, and creates it if need be.
+func LockScope(ctx context.Context, tx store.Tx, id store.ScopeID) (Scope, error) {
+	scope, found, err := GetScope(ctx, tx, id)
+	if found || err != nil {
+		return scope, err
+	}
+	if err := tx.Exec(ctx, "INSERT INTO scopes (scope_id) VALUES (?) ON CONFLICT DO NOTHING", id); err != nil {
+		return Scope{}, err
+	}
+	scope, _, err = GetScope(ctx, tx, id)
+	return scope, err
+}
+
+// SaveScope writes back a locked scope.
+func SaveScope(ctx context.Context, tx store.Tx, s Scope) error {
+	return tx.Exec(ctx, "UPDATE scopes SET generation = ?, epoch = ?, revision = ?, last_id = ?, listed = ?, purging = ? WHERE scope_id = ?",
+		s.Generation, s.Epoch, s.Revision, s.LastID, s.Listed, s.Purging, s.ID)
+}
+
+// PurgingScopes finds erasures that have not finished.
+func PurgingScopes(ctx context.Context, tx store.Tx, limit int) ([]store.ScopeID, error) {
+	return store.Column[store.ScopeID](ctx, tx, "SELECT scope_id FROM scopes WHERE purging LIMIT ?", limit)
+}
+
+// List puts a scope in the directory.
+func List(ctx context.Context, tx store.Tx, name ScopeName) error {
+	return tx.Exec(ctx, "INSERT INTO scope_directory (scope_id, tenant, kind, name) VALUES (?, ?, ?, ?)",
+		name.ID(), name.Tenant, name.Kind, name.Name)
+}
+
+// Unlist takes a scope out of the directory, which is the only place that holds its name.
+func Unlist(ctx context.Context, tx store.Tx, id store.ScopeID) error {
+	return tx.Exec(ctx, "DELETE FROM scope_directory WHERE scope_id = ?", id)
+}
+
+// NameOf looks a scope up in the directory.
+func NameOf(ctx context.Context, tx store.Tx, id store.ScopeID) (name ScopeName, found bool, err error) {
+	found, err = tx.Row(ctx, []any{&name.Tenant, &name.Kind, &name.Name}, "SELECT tenant, kind, name FROM scope_directory WHERE scope_id = ?", id)
+	return name, found, err
+}
+
+// CountUsers counts a tenant's users.
+func CountUsers(ctx context.Context, tx store.Tx, tenant string) (count int64, err error) {
+	_, err = tx.Row(ctx, []any{&count}, "SELECT COUNT(*) FROM scope_directory WHERE tenant = ? AND kind = ?", tenant, UserScope)
+	return count, err
+}

@@ -1,0 +1,14 @@
+package control
+
+import (
+	"context"
+
+	"github.com/carryover-memory/carryover/internal/store"
+)
+
+// SwitchModel records the embedding model in use, and reports whether it is not the one recorded before.
+func SwitchModel(ctx context.Context, tx store.Tx, model string) (changed bool, err error) {
+	count, err := tx.Affect(ctx, `INSERT INTO settings (name, value) VALUES ('model', ?)
+		ON CONFLICT (name) DO UPDATE SET value = excluded.value WHERE settings.value <> excluded.value`, model)
+	return count == 1, err
+}

@@ -1,0 +1,56 @@
+package episodic
+
+import (
+	"context"
+	"time"
+
+	"github.com/carryover-memory/carryover/internal/store"
+	"github.com/carryover-memory/carryover/memory"
+)
+
+// Passage is a searchable part of an event.
+type Passage struct {
+	Position
+	Part       int
+	Span       memory.Span
+	Role       memory.Role
+	Speaker    string
+	Time       time.Time
+	Importance float64
+	Revision   int64 // the scope's, when the row last changed
+	Terms      []byte
+	Model      string // empty until it is embedded
+	Vector     []byte // quantized
+}
+
+var passages = store.Rows[Passage]{
+	Table:   store.Passages,
+	Columns: "conversation, seq, part, span_start, span_end, role, speaker, said_at, importance, revision, terms, model, vector",
+	Fields: func(p *Passage) []any {
+		return []any{
+			&p.Conversation, &p.Seq, &p.Part, &p.Span.Start, &p.Span.End, &p.Role, &p.Speaker,
+			store.Time(&p.Time), &p.Importance, &p.Revision, &p.Terms, &p.Model, &p.Vector,
+		}
+	},
+}
+
+// SavePassages adds or overwrites passages.
+func SavePassages(ctx context.Context, tx store.Tx, scope store.ScopeID, rows []Passage) error {
+	return passages.Save(ctx, tx, scope, rows...)
+}
+
+// EachPassageSince streams the passages that changed after a revision. fn must not use tx.
+func EachPassageSince(ctx context.Context, tx store.Tx, scope store.ScopeID, revision int64, fn func(Passage) error) error {
+	return passages.Each(ctx, tx, scope, fn, "AND revision > ?", revision)
+}
+
+// UnembeddedPassages returns the first passages after a position that lack a vector from the model.
+func UnembeddedPassages(ctx context.Context, tx store.Tx, scope store.ScopeID, after Position, model string, limit int) ([]Passage, error) {
+	return passages.Select(ctx, tx, scope, "AND conversation = ? AND seq > ? AND model <> ? ORDER BY seq, part LIMIT ?",
+		after.Conversation, after.Seq, model, limit)
+}
+
+// ReembedAll makes every conversation, in every scope, wait for vectors again.
+func ReembedAll(ctx context.Context, tx store.Tx) error {
+	return tx.Exec(ctx, "UPDATE conversations SET embedded_seq = 0 WHERE embedded_seq > 0")
+}

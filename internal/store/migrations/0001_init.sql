@@ -1,0 +1,264 @@
+-- One schema for both databases; the dialect fills in the types.
+-- Times are microseconds since the Unix epoch, and NULL where there is none.
+
+-- Global tables. They hold no content.
+
+CREATE TABLE settings (
+    name  {{.ID}} PRIMARY KEY,
+    value TEXT NOT NULL
+);
+
+CREATE TABLE api_keys (
+    id         {{.ID}} PRIMARY KEY,
+    hash       {{.Bytes}} NOT NULL UNIQUE,
+    tenant     {{.ID}} NOT NULL,
+    name       TEXT NOT NULL,
+    role       TEXT NOT NULL,
+    bound_user {{.ID}} NOT NULL,
+    grants     TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    revoked_at BIGINT
+);
+CREATE INDEX api_keys_by_tenant ON api_keys (tenant, id);
+
+CREATE TABLE policies (
+    tenant     {{.ID}} NOT NULL,
+    version    BIGINT NOT NULL,
+    yaml       TEXT NOT NULL,
+    extractor  TEXT NOT NULL,
+    actor      TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    PRIMARY KEY (tenant, version)
+);
+
+CREATE TABLE scope_directory (
+    scope_id {{.Bytes}} PRIMARY KEY,
+    tenant   {{.ID}} NOT NULL,
+    kind     TEXT NOT NULL,
+    name     {{.ID}} NOT NULL,
+    UNIQUE (tenant, kind, name)
+);
+
+-- Per-scope tables. Every key leads with scope_id, so that they can be distributed by it.
+
+CREATE TABLE scopes (
+    scope_id   {{.Bytes}} PRIMARY KEY,
+    generation BIGINT NOT NULL DEFAULT 0,
+    epoch      BIGINT NOT NULL DEFAULT 0,
+    revision   BIGINT NOT NULL DEFAULT 0,
+    last_id    BIGINT NOT NULL DEFAULT 0,
+    listed     BOOLEAN NOT NULL DEFAULT FALSE,
+    purging    BOOLEAN NOT NULL DEFAULT FALSE
+);
+CREATE INDEX scopes_purging ON scopes (scope_id) WHERE purging;
+
+CREATE TABLE requests (
+    scope_id    {{.Bytes}} NOT NULL,
+    id_hash     {{.Bytes}} NOT NULL,
+    generation  BIGINT NOT NULL,
+    fingerprint {{.Bytes}},
+    reply       {{.Bytes}},
+    expires_at  BIGINT,
+    PRIMARY KEY (scope_id, id_hash)
+) {{.Clustered}};
+CREATE INDEX requests_by_expiry ON requests (expires_at) WHERE expires_at IS NOT NULL;
+
+-- Episodic memory.
+
+CREATE TABLE conversations (
+    scope_id      {{.Bytes}} NOT NULL,
+    id            BIGINT NOT NULL,
+    name          {{.ID}} NOT NULL,
+    last_seq      BIGINT NOT NULL,
+    created_at    BIGINT NOT NULL,
+    updated_at    BIGINT NOT NULL,
+    embedded_seq  BIGINT NOT NULL,
+    embed_due     BIGINT NOT NULL,
+    digested_seq  BIGINT NOT NULL,
+    digest_due    BIGINT NOT NULL,
+    lease_id      TEXT NOT NULL,
+    lease_to_seq  BIGINT NOT NULL,
+    attempts      INTEGER NOT NULL,
+    last_error    TEXT NOT NULL,
+    input_tokens  BIGINT NOT NULL,
+    output_tokens BIGINT NOT NULL,
+    PRIMARY KEY (scope_id, id),
+    UNIQUE (scope_id, name)
+) {{.Clustered}};
+CREATE INDEX conversations_unembedded ON conversations (scope_id, id) WHERE embedded_seq < last_seq;
+CREATE INDEX conversations_undigested ON conversations (scope_id, id) WHERE digested_seq < last_seq;
+
+CREATE TABLE events (
+    scope_id       {{.Bytes}} NOT NULL,
+    conversation   BIGINT NOT NULL,
+    seq            BIGINT NOT NULL,
+    id             {{.ID}} NOT NULL,
+    role           TEXT NOT NULL,
+    speaker        TEXT NOT NULL,
+    said_at        BIGINT NOT NULL,
+    utc_offset     INTEGER NOT NULL,
+    received_at    BIGINT NOT NULL,
+    importance     DOUBLE PRECISION NOT NULL,
+    call_id        TEXT NOT NULL,
+    text           TEXT NOT NULL,
+    payload_format TEXT NOT NULL,
+    payload        {{.Bytes}},
+    PRIMARY KEY (scope_id, conversation, seq),
+    UNIQUE (scope_id, conversation, id)
+);
+
+-- What the resident index is built from. It repeats a little of each event, so that a cold recall reads one table.
+CREATE TABLE passages (
+    scope_id     {{.Bytes}} NOT NULL,
+    conversation BIGINT NOT NULL,
+    seq          BIGINT NOT NULL,
+    part         INTEGER NOT NULL,
+    span_start   INTEGER NOT NULL,
+    span_end     INTEGER NOT NULL,
+    role         TEXT NOT NULL,
+    speaker      TEXT NOT NULL,
+    said_at      BIGINT NOT NULL,
+    importance   DOUBLE PRECISION NOT NULL,
+    revision     BIGINT NOT NULL,
+    terms        {{.Bytes}},
+    model        TEXT NOT NULL,
+    vector       {{.Bytes}},
+    PRIMARY KEY (scope_id, conversation, seq, part)
+);
+CREATE INDEX passages_by_revision ON passages (scope_id, revision);
+
+CREATE TABLE summaries (
+    scope_id     {{.Bytes}} NOT NULL,
+    conversation BIGINT NOT NULL,
+    from_seq     BIGINT NOT NULL,
+    to_seq       BIGINT NOT NULL,
+    text         TEXT NOT NULL,
+    origin       TEXT NOT NULL,
+    actor        TEXT NOT NULL,
+    updated_at   BIGINT NOT NULL,
+    PRIMARY KEY (scope_id, conversation, from_seq)
+);
+
+CREATE TABLE digests (
+    scope_id      {{.Bytes}} NOT NULL,
+    conversation  BIGINT NOT NULL,
+    from_seq      BIGINT NOT NULL,
+    to_seq        BIGINT NOT NULL,
+    state         TEXT NOT NULL,
+    extractor     TEXT NOT NULL,
+    attempts      INTEGER NOT NULL,
+    error         TEXT NOT NULL,
+    input_tokens  BIGINT NOT NULL,
+    output_tokens BIGINT NOT NULL,
+    ended_at      BIGINT NOT NULL,
+    PRIMARY KEY (scope_id, conversation, from_seq)
+) {{.Clustered}};
+
+-- Semantic memory.
+
+-- status, source and the times of validity are what the lineage's statements add up to.
+CREATE TABLE facts (
+    scope_id    {{.Bytes}} NOT NULL,
+    id          {{.ID}} NOT NULL,
+    lineage     {{.ID}} NOT NULL,
+    kind        TEXT NOT NULL,
+    subject     TEXT NOT NULL,
+    attribute   {{.ID}} NOT NULL,
+    importance  DOUBLE PRECISION NOT NULL,
+    sensitivity TEXT NOT NULL,
+    source      TEXT NOT NULL,
+    status      TEXT NOT NULL,
+    pinned      BOOLEAN NOT NULL,
+    valid_from  BIGINT,
+    valid_to    BIGINT,
+    stated_at   BIGINT NOT NULL,
+    recorded_at BIGINT NOT NULL,
+    expires_at  BIGINT,
+    text        TEXT NOT NULL,
+    data        TEXT NOT NULL,
+    fingerprint {{.ID}} NOT NULL,
+    revision    BIGINT NOT NULL,
+    terms       {{.Bytes}},
+    model       TEXT NOT NULL,
+    vector      {{.Bytes}},
+    PRIMARY KEY (scope_id, id)
+);
+CREATE INDEX facts_by_lineage ON facts (scope_id, lineage);
+CREATE INDEX facts_by_fingerprint ON facts (scope_id, fingerprint);
+CREATE INDEX facts_by_attribute ON facts (scope_id, attribute);
+CREATE INDEX facts_by_statement ON facts (scope_id, stated_at, id);
+CREATE INDEX facts_by_revision ON facts (scope_id, revision);
+CREATE INDEX facts_not_current ON facts (scope_id, status) WHERE status <> 'current';
+CREATE INDEX facts_unembedded ON facts (scope_id, id) WHERE model = '';
+CREATE INDEX facts_by_expiry ON facts (expires_at) WHERE expires_at IS NOT NULL AND status IN ('current', 'held');
+
+-- Full vectors, of any width, for the exact search that runs in SQL.
+CREATE TABLE fact_embeddings (
+    scope_id  {{.Bytes}} NOT NULL,
+    fact_id   {{.ID}} NOT NULL,
+    model     TEXT NOT NULL,
+    embedding {{.Vector}} NOT NULL,
+    PRIMARY KEY (scope_id, fact_id)
+);
+
+CREATE TABLE statements (
+    scope_id     {{.Bytes}} NOT NULL,
+    fact_id      {{.ID}} NOT NULL,
+    id           BIGINT NOT NULL,
+    ends         TEXT NOT NULL,
+    source       TEXT NOT NULL,
+    stated_at    BIGINT NOT NULL,
+    recorded_at  BIGINT NOT NULL,
+    conversation {{.ID}} NOT NULL,
+    event_id     TEXT NOT NULL,
+    seq          BIGINT NOT NULL,
+    span_start   INTEGER NOT NULL,
+    span_end     INTEGER NOT NULL,
+    PRIMARY KEY (scope_id, fact_id, id)
+) {{.Clustered}};
+CREATE INDEX statements_by_event ON statements (scope_id, conversation, seq);
+
+-- Each conflict is stored in both directions.
+CREATE TABLE conflicts (
+    scope_id {{.Bytes}} NOT NULL,
+    fact_id  {{.ID}} NOT NULL,
+    other_id {{.ID}} NOT NULL,
+    PRIMARY KEY (scope_id, fact_id, other_id)
+) {{.Clustered}};
+
+CREATE TABLE decisions (
+    scope_id       {{.Bytes}} NOT NULL,
+    id             BIGINT NOT NULL,
+    decided_at     BIGINT NOT NULL,
+    outcome        TEXT NOT NULL,
+    rule           TEXT NOT NULL,
+    reason         TEXT NOT NULL,
+    origin         TEXT NOT NULL,
+    actor          TEXT NOT NULL,
+    policy_version BIGINT NOT NULL,
+    fact_id        {{.ID}} NOT NULL,
+    related        TEXT NOT NULL,
+    conversation   {{.ID}} NOT NULL,
+    event_id       TEXT NOT NULL,
+    seq            BIGINT NOT NULL,
+    span_start     INTEGER NOT NULL,
+    span_end       INTEGER NOT NULL,
+    PRIMARY KEY (scope_id, id)
+) {{.Clustered}};
+CREATE INDEX decisions_by_fact ON decisions (scope_id, fact_id);
+CREATE INDEX decisions_by_event ON decisions (scope_id, conversation, seq);
+
+-- Working memory.
+
+CREATE TABLE state_entries (
+    scope_id     {{.Bytes}} NOT NULL,
+    conversation {{.ID}} NOT NULL,
+    name         {{.ID}} NOT NULL,
+    revision     BIGINT NOT NULL,
+    replay       TEXT NOT NULL,
+    updated_at   BIGINT NOT NULL,
+    expires_at   BIGINT,
+    value        {{.Bytes}},
+    PRIMARY KEY (scope_id, conversation, name)
+);
+CREATE INDEX state_entries_by_expiry ON state_entries (expires_at) WHERE expires_at IS NOT NULL;

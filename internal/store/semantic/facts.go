@@ -1,0 +1,167 @@
+// Package semantic stores facts, the statements and conflicts behind them, and
+// the decisions of the write policy.
+package semantic
+
+import (
+	"context"
+	"time"
+
+	"github.com/carryover-memory/carryover/internal/store"
+	"github.com/carryover-memory/carryover/memory"
+)
+
+// Indexed is a fact with what it is searched by.
+type Indexed struct {
+	memory.Fact
+	Fingerprint string
+	Revision    int64 // the scope's, when the row last changed
+	Terms       []byte
+	Model       string // empty until it is embedded
+	Vector      []byte // quantized
+}
+
+var (
+	facts = store.Rows[memory.Fact]{
+		Table: store.Facts,
+		Columns: `id, lineage, kind, subject, attribute, importance, sensitivity, source, status, pinned,
+			valid_from, valid_to, stated_at, recorded_at, expires_at, text, data`,
+		Fields: func(f *memory.Fact) []any {
+			return []any{
+				&f.ID, &f.Lineage, &f.Kind, &f.Subject, &f.Key, &f.Importance, &f.Sensitivity, &f.Source, &f.Status, &f.Pinned,
+				store.Time(&f.ValidFrom), store.Time(&f.ValidTo), store.Time(&f.StatedAt), store.Time(&f.RecordedAt), store.Time(&f.ExpiresAt),
+				&f.Text, &f.Data,
+			}
+		},
+	}
+	indexedFacts = store.Rows[Indexed]{
+		Table:   store.Facts,
+		Columns: facts.Columns + ", fingerprint, revision, terms, model, vector",
+		Fields: func(f *Indexed) []any {
+			return append(facts.Fields(&f.Fact), &f.Fingerprint, &f.Revision, &f.Terms, &f.Model, &f.Vector)
+		},
+	}
+)
+
+// InsertFact adds a version. Its evidence comes from its statements.
+func InsertFact(ctx context.Context, tx store.Tx, scope store.ScopeID, fact Indexed) error {
+	return indexedFacts.Insert(ctx, tx, scope, fact)
+}
+
+// UpdateStanding saves everything about a fact that can change. What it says cannot.
+func UpdateStanding(ctx context.Context, tx store.Tx, scope store.ScopeID, f memory.Fact, revision int64) error {
+	return tx.Exec(ctx, `UPDATE facts SET lineage = ?, importance = ?, source = ?, status = ?, pinned = ?,
+		valid_from = ?, valid_to = ?, stated_at = ?, expires_at = ?, revision = ? WHERE scope_id = ? AND id = ?`,
+		f.Lineage, f.Importance, f.Source, f.Status, f.Pinned,
+		store.Time(&f.ValidFrom), store.Time(&f.ValidTo), store.Time(&f.StatedAt), store.Time(&f.ExpiresAt), revision, scope, f.ID)
+}
+
+// DeleteFacts removes facts with their vectors, statements and conflicts.
+func DeleteFacts(ctx context.Context, tx store.Tx, scope store.ScopeID, ids []string) error {
+	for _, table := range []store.Table{store.FactEmbeddings, store.Statements} {
+		if err := table.Delete(ctx, tx, scope, "AND fact_id IN ?", ids); err != nil {
+			return err
+		}
+	}
+	if err := ClearConflicts(ctx, tx, scope, ids...); err != nil {
+		return err
+	}
+	return store.Facts.Delete(ctx, tx, scope, "AND id IN ?", ids)
+}
+
+// GetFacts reads facts in order of id, and leaves out unknown ones.
+func GetFacts(ctx context.Context, tx store.Tx, scope store.ScopeID, ids ...string) ([]memory.Fact, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	return complete(ctx, tx, scope, "AND id IN ? ORDER BY id", ids)
+}
+
+// Versions reads the facts of some lineages, in order of id.
+func Versions(ctx context.Context, tx store.Tx, scope store.ScopeID, lineages ...string) ([]memory.Fact, error) {
+	return complete(ctx, tx, scope, "AND lineage IN ? ORDER BY id", lineages)
+}
+
+// NotCurrent reads every fact that has ended or is withheld.
+func NotCurrent(ctx context.Context, tx store.Tx, scope store.ScopeID) ([]memory.Fact, error) {
+	return complete(ctx, tx, scope, "AND status <> 'current'")
+}
+
+// Declined reads the declined facts that have one of the fingerprints.
+func Declined(ctx context.Context, tx store.Tx, scope store.ScopeID, fingerprints []string) ([]memory.Fact, error) {
+	return complete(ctx, tx, scope, "AND fingerprint IN ? AND status = 'declined'", fingerprints)
+}
+
+const unexpired = "(expires_at IS NULL OR expires_at > ?)"
+
+// Latest reads the current facts that were stated last, newest first.
+func Latest(ctx context.Context, tx store.Tx, scope store.ScopeID, now time.Time, limit int) ([]memory.Fact, error) {
+	return complete(ctx, tx, scope, "AND status = 'current' AND "+unexpired+" ORDER BY stated_at DESC, id DESC LIMIT ?", store.Time(&now), limit)
+}
+
+// Listing selects facts. Its zero value selects all.
+type Listing struct {
+	Statuses    []string
+	Kind        memory.Kind
+	Conflicting bool
+	AfterID     string
+}
+
+// ListFacts lists facts in order of id. One whose time has run out no longer counts as current or held.
+func ListFacts(ctx context.Context, tx store.Tx, scope store.ScopeID, listing Listing, now time.Time, limit int) ([]memory.Fact, error) {
+	var f store.Filter
+	f.And(len(listing.Statuses) > 0, "status IN ? AND (status NOT IN ('current', 'held') OR "+unexpired+")", listing.Statuses, store.Time(&now))
+	f.And(listing.Kind != "", "kind = ?", listing.Kind)
+	f.And(listing.Conflicting, "id IN (SELECT fact_id FROM conflicts WHERE scope_id = ?)", scope)
+	f.Then("AND id > ? ORDER BY id LIMIT ?", listing.AfterID, limit)
+	return complete(ctx, tx, scope, f.Clause, f.Args...)
+}
+
+// EachFactSince streams the facts that changed after a revision, without evidence. fn must not use tx.
+func EachFactSince(ctx context.Context, tx store.Tx, scope store.ScopeID, revision int64, fn func(Indexed) error) error {
+	return indexedFacts.Each(ctx, tx, scope, fn, "AND revision > ?", revision)
+}
+
+const overdue = "expires_at <= ? AND status IN ('current', 'held')"
+
+// Overdue reads the current and held facts whose time has run out.
+func Overdue(ctx context.Context, tx store.Tx, scope store.ScopeID, now time.Time, limit int) ([]memory.Fact, error) {
+	return complete(ctx, tx, scope, "AND "+overdue+" LIMIT ?", store.Time(&now), limit)
+}
+
+// ScopesWithOverdue finds scopes that have such facts.
+func ScopesWithOverdue(ctx context.Context, tx store.Tx, now time.Time, limit int) ([]store.ScopeID, error) {
+	return store.Column[store.ScopeID](ctx, tx, "SELECT DISTINCT scope_id FROM (SELECT scope_id FROM facts WHERE "+overdue+" LIMIT ?) overdue", store.Time(&now), limit)
+}
+
+// Totals counts a tenant's facts.
+type Totals struct{ CurrentFacts, HeldFacts int64 }
+
+// Total counts what a tenant holds.
+func Total(ctx context.Context, tx store.Tx, tenant string) (t Totals, err error) {
+	_, err = tx.Row(ctx, []any{&t.CurrentFacts, &t.HeldFacts}, `SELECT COUNT(*) FILTER (WHERE status = 'current'), COUNT(*) FILTER (WHERE status = 'held')
+		FROM facts JOIN scope_directory USING (scope_id) WHERE tenant = ?`, tenant)
+	return t, err
+}
+
+// complete reads facts with their evidence and conflicts.
+func complete(ctx context.Context, tx store.Tx, scope store.ScopeID, clause string, args ...any) ([]memory.Fact, error) {
+	found, err := facts.Select(ctx, tx, scope, clause, args...)
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	ids, byID := make([]string, len(found)), make(map[string]*memory.Fact, len(found))
+	for i := range found {
+		ids[i], byID[found[i].ID] = found[i].ID, &found[i]
+	}
+	if err := statements.Each(ctx, tx, scope, func(s memory.Statement) error {
+		byID[s.FactID].Evidence = append(byID[s.FactID].Evidence, s.Evidence)
+		return nil
+	}, "AND fact_id IN ? AND ends = '' AND seq > 0 ORDER BY stated_at, id", ids); err != nil {
+		return nil, err
+	}
+	err = conflicts.Each(ctx, tx, scope, func(c conflict) error {
+		byID[c.fact].ConflictsWith = append(byID[c.fact].ConflictsWith, c.other)
+		return nil
+	}, "AND fact_id IN ? ORDER BY fact_id, other_id", ids)
+	return found, err
+}

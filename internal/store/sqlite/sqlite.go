@@ -1,0 +1,133 @@
+// Package sqlite opens the stores on an embedded SQLite database.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/carryover-memory/carryover/internal/store"
+)
+
+// FileName is the database's name within the data folder.
+const FileName = "carryover.db"
+
+const (
+	sharedOptions = "_pragma=busy_timeout(30000)&_pragma=temp_store(MEMORY)"
+	readerOptions = sharedOptions + "&_pragma=query_only(ON)"
+	writerOptions = sharedOptions + "&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
+		"&_pragma=fullfsync(ON)&_pragma=secure_delete(ON)&_pragma=cache_size(-8192)"
+)
+
+// Open opens or creates the database in dir and migrates it. Several processes may share dir.
+func Open(ctx context.Context, dir string) (*store.DB, error) {
+	db, err := open(ctx, dir)
+	if err != nil {
+		return nil, fmt.Errorf("opening the data folder %s: %w", dir, err)
+	}
+	return db, nil
+}
+
+func open(ctx context.Context, dir string) (*store.DB, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	path, err := filepath.Abs(filepath.Join(dir, FileName))
+	if err != nil {
+		return nil, err
+	}
+	// The switch to WAL does not wait for a busy database, so processes take turns to open it.
+	turn := flock.New(path+".lock", flock.SetPermissions(0o600))
+	if _, err := turn.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return nil, err
+	}
+	defer turn.Close()
+	if err := createPrivate(path); err != nil {
+		return nil, err
+	}
+
+	// SQLite has one writer, so writers queue here instead of polling its lock.
+	writer, err := pool(path, writerOptions, 1)
+	if err != nil {
+		return nil, err
+	}
+	reader, err := pool(path, readerOptions, max(4, runtime.GOMAXPROCS(0)))
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	db := store.NewDB(reader, writer, dialect(writer))
+	if err := db.Migrate(ctx); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// createPrivate makes the file before SQLite can, which gives its log the same
+// mode. An existing file is left unopened: closing it would drop this process's locks on it.
+func createPrivate(path string) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func pool(path, options string, size int) (*sql.DB, error) {
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
+	db, err := sql.Open("sqlite", address.String())
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(size)
+	db.SetMaxIdleConns(size)
+	return db, nil
+}
+
+func dialect(writer *sql.DB) store.Dialect {
+	return store.Dialect{
+		Name:          "sqlite",
+		Types:         store.Types{ID: "TEXT", Bytes: "BLOB", Vector: "BLOB", Clustered: "WITHOUT ROWID"},
+		Placeholder:   func(int) string { return "?" },
+		In:            in,
+		Vector:        encodeVector,
+		Snapshot:      sql.TxOptions{ReadOnly: true},
+		BeforeMigrate: func(context.Context, store.Tx) error { return nil }, // an immediate transaction is the lock
+		Scrub:         func(ctx context.Context) error { return scrub(ctx, writer) },
+		Outage:        isOutage,
+	}
+}
+
+func in(placeholder string, list any) (string, any) {
+	encoded, _ := json.Marshal(list) // strings and integers always encode
+	if string(encoded) == "null" {
+		encoded = []byte("[]")
+	}
+	return "IN (SELECT value FROM json_each(" + placeholder + "))", string(encoded)
+}
+
+func isOutage(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return false
+	}
+	switch primary := failure.Code() & 0xff; primary {
+	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN:
+		return true
+	default:
+		return false
+	}
+}

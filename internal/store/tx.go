@@ -1,0 +1,112 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+)
+
+// ErrStop, returned by a callback, ends an iteration early and without error.
+var ErrStop = errors.New("stop iterating")
+
+// Tx runs statements. They mark parameters with ?, and a []string or []int64
+// parameter is tested as "column IN ?".
+type Tx struct {
+	conn interface {
+		ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+		QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	}
+	dialect *Dialect
+	writes  bool
+}
+
+// ForUpdate ends a SELECT so that, in a write transaction, it locks its rows.
+func (tx Tx) ForUpdate() string {
+	if tx.writes {
+		return tx.dialect.ForUpdate
+	}
+	return ""
+}
+
+// Vector encodes v as a parameter.
+func (tx Tx) Vector(v []float32) any { return tx.dialect.Vector(v) }
+
+// Exec runs a statement.
+func (tx Tx) Exec(ctx context.Context, query string, args ...any) error {
+	_, err := tx.Affect(ctx, query, args...)
+	return err
+}
+
+// Affect runs a statement and counts the rows that it changed.
+func (tx Tx) Affect(ctx context.Context, query string, args ...any) (int64, error) {
+	query, args = tx.bind(query, args)
+	result, err := tx.conn.ExecContext(ctx, query, args...)
+	if err != nil {
+		return 0, tx.dialect.explain(err)
+	}
+	return result.RowsAffected()
+}
+
+// Scan reads each row of a query into dest and then calls fn, which must not use tx.
+func (tx Tx) Scan(ctx context.Context, dest []any, fn func() error, query string, args ...any) error {
+	query, args = tx.bind(query, args)
+	rows, err := tx.conn.QueryContext(ctx, query, args...)
+	if err != nil {
+		return tx.dialect.explain(err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(dest...); err != nil {
+			return err
+		}
+		if err := fn(); errors.Is(err, ErrStop) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return tx.dialect.explain(rows.Err())
+}
+
+// Row reads a query's only row into dest, and reports whether there was one.
+func (tx Tx) Row(ctx context.Context, dest []any, query string, args ...any) (found bool, err error) {
+	err = tx.Scan(ctx, dest, func() error { found = true; return nil }, query, args...)
+	return found, err
+}
+
+// Query collects a query's rows. fields lists where each column goes.
+func Query[T any](ctx context.Context, tx Tx, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	var (
+		row  T
+		rows []T
+	)
+	err := tx.Scan(ctx, fields(&row), func() error { rows = append(rows, row); return nil }, query, args...)
+	return rows, err
+}
+
+// Column collects the values of a query with one column.
+func Column[T any](ctx context.Context, tx Tx, query string, args ...any) ([]T, error) {
+	return Query(ctx, tx, func(value *T) []any { return []any{value} }, query, args...)
+}
+
+// bind rewrites the parameters of query for the dialect.
+func (tx Tx) bind(query string, args []any) (string, []any) {
+	var out strings.Builder
+	bound := make([]any, len(args))
+	for i, arg := range args {
+		var before string
+		before, query, _ = strings.Cut(query, "?")
+		placeholder := tx.dialect.Placeholder(i + 1)
+		switch arg.(type) {
+		case []string, []int64:
+			before = strings.TrimSuffix(before, "IN ")
+			placeholder, arg = tx.dialect.In(placeholder, arg)
+		}
+		out.WriteString(before)
+		out.WriteString(placeholder)
+		bound[i] = arg
+	}
+	out.WriteString(query)
+	return out.String(), bound
+}
