@@ -8,9 +8,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -23,6 +25,8 @@ import (
 
 // patience bounds a start or a command. It is long enough for the model's download.
 const patience = 5 * time.Minute
+
+const mainPackage = "github.com/carryover-memory/carryover/cmd/carryover"
 
 var buildDir string
 
@@ -41,12 +45,28 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", errors.New("call testbin.Main from TestMain")
 	}
 	path := filepath.Join(buildDir, "carryover")
-	cmd := exec.CommandContext(context.Background(), "go", "build", "-o", path, "github.com/carryover-memory/carryover/cmd/carryover")
+	cmd := exec.CommandContext(context.Background(), "go", "build", "-o", path, mainPackage)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, output)
 	}
-	return path, nil
+	return path, visitSources()
 })
+
+// visitSources makes "go test" run again when the binary's code changes. Its
+// cache knows which folders a test opened, but not what a child process read.
+func visitSources() error {
+	const ourFolders = "{{if and .Module .Module.Main}}{{.Dir}}\n{{.Module.GoMod}}{{end}}"
+	paths, err := exec.CommandContext(context.Background(), "go", "list", "-deps", "-f", ourFolders, mainPackage).Output()
+	if err != nil {
+		return fmt.Errorf("go list: %w", err)
+	}
+	for path := range strings.Lines(string(paths)) {
+		if err := filepath.WalkDir(strings.TrimSpace(path), func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // Path returns the binary, which is built on first use.
 func Path(tb testing.TB) string {
@@ -59,12 +79,14 @@ func Path(tb testing.TB) string {
 // Env is an environment for the binary. A later entry overrides an earlier one.
 type Env []string
 
-// NewEnv returns an environment with an empty home and none of Carryover's
+// NewEnv returns an environment with an empty home and none of the user's Carryover
 // variables. It keeps the user's cache folder, so the model is downloaded once.
 func NewEnv(tb testing.TB) Env {
 	tb.Helper()
 	home := tb.TempDir()
 	env := Env(child.Environ()).With("HOME="+home, "XDG_CONFIG_HOME="+filepath.Join(home, "config"), "XDG_DATA_HOME="+filepath.Join(home, "data"))
+	// No test may reach, or take the ports of, a developer's own server.
+	env = env.With("CARRYOVER_GRPC_ADDR=127.0.0.1:0", "CARRYOVER_HTTP_ADDR=127.0.0.1:0")
 	if cache, err := os.UserCacheDir(); err == nil {
 		env = env.With("XDG_CACHE_HOME=" + cache)
 		// macOS has no variable for it.
@@ -76,7 +98,7 @@ func NewEnv(tb testing.TB) Env {
 
 // With returns a copy that has more NAME=value entries. Carryover takes an empty value as unset.
 func (e Env) With(entries ...string) Env {
-	return append(e[:len(e):len(e)], entries...)
+	return append(slices.Clip(e), entries...)
 }
 
 // Result is how a command ended.

@@ -46,6 +46,9 @@ func (c *connection) advice(s *status.Status) string {
 	case codes.Unimplemented:
 		return fmt.Sprintf("What listens at %s is not Carryover's gRPC port, or is an older release. Check --grpc-addr.", c.addr)
 	case codes.Internal, codes.Unknown:
+		if strings.Contains(s.Message(), "invalid UTF-8") {
+			return "Arguments must be UTF-8 text. Nothing was sent."
+		}
 		return "The server's log may say more."
 	}
 	return ""

@@ -108,6 +108,8 @@ func (a *app) printEvidence(ctx context.Context, c *client.Client, user string, 
 	return nil
 }
 
+const maxPageSize = 1000
+
 // citedEvents maps each cited turn to its event. It reads a conversation once, and only as far as it must.
 func citedEvents(ctx context.Context, c *client.Client, user string, cited []*pb.Evidence) (map[string]*pb.Event, error) {
 	events, lastSeq := map[string]*pb.Event{}, map[string]int64{}
@@ -116,7 +118,7 @@ func citedEvents(ctx context.Context, c *client.Client, user string, cited []*pb
 		lastSeq[evidence.GetConversation()] = max(lastSeq[evidence.GetConversation()], evidence.GetSeq())
 	}
 	for conversation, last := range lastSeq {
-		for event, err := range c.Events(ctx, &pb.ListEventsRequest{User: user, Conversation: conversation, PageSize: int32(min(last, 1000))}) {
+		for event, err := range c.Events(ctx, &pb.ListEventsRequest{User: user, Conversation: conversation, PageSize: int32(min(last, maxPageSize))}) {
 			if err != nil {
 				return nil, err
 			}

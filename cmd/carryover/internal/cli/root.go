@@ -65,6 +65,8 @@ func Main(args []string) int {
 		code = exit.code
 	} else if !a.started {
 		code = exitUsage
+	} else if errors.Is(err, context.Canceled) {
+		code, err = exitInterrupted, errors.New("interrupted")
 	}
 	fmt.Fprintln(a.out.Err, "carryover:", show.Block(strings.TrimSpace(err.Error())))
 	if code == exitUsage {
