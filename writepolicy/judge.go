@@ -86,6 +86,7 @@ func (g *gate) judgeDirect(proposal Proposal) Candidate {
 	if len(memory.RecalledSpans(offer.Text)) > 0 {
 		return offer.rejected(ruleRecalled)
 	}
+	// Under a key, even "yes" is a value.
 	if mood := plainMood(offer.Text); mood != english.Assertion && offer.Source != memory.SourceAdmin && proposal.Key == "" {
 		return offer.rejected(gateRule(mood))
 	}

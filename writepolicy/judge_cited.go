@@ -120,12 +120,13 @@ func (e *citedEvent) assertion(span memory.Span) (assertedSpan, gateRule) {
 	i := sort.Search(len(e.clauses), func(i int) bool { return e.clauses[i].End > span.Start })
 	for ; i < len(e.clauses) && e.clauses[i].Overlaps(span); i++ {
 		mood := e.clauses[i].Mood
+		if first >= 0 && mood != english.Assertion && mood != english.Chatter && mood != english.Question {
+			break
+		}
 		if mood == english.Assertion {
 			if last = i; first < 0 {
 				first = i
 			}
-		} else if first >= 0 && mood != english.Chatter && mood != english.Question {
-			break
 		} else if refusal == english.Chatter {
 			refusal = mood
 		}

@@ -62,31 +62,41 @@ func TestDatesOnlyAdd(t *testing.T) {
 }
 
 func TestTheGateYieldsOnlySoundText(t *testing.T) {
-	policy := writepolicy.Default()
-	forAwkwardTexts(t, func(text, other string) {
-		events := dialogue("user|"+other, "user|"+text)
-		for _, proposal := range []writepolicy.Proposal{written(text), proposed(events, "", text), proposed(events, "", other), proposed(events, "I", text)} {
-			got := policy.Judge(proposal, events, judgedAt)
-			require.NotEmpty(t, got.Reason, got.Rule)
-			require.True(t, utf8.ValidString(got.Fact.Text))
-			require.NotContains(t, got.Fact.Text, madeUpToken)
-			for _, evidence := range got.Fact.Evidence {
-				requireSoundSpan(t, text, evidence.Span)
-			}
-		}
+	forAwkwardTexts(t, func(text, other string) { requireSoundGate(t, text, other) })
+}
 
-		m := mentionsOf(other)
-		for _, event := range events {
-			for _, span := range m.In(event) {
-				requireSoundSpan(t, event.Text, span)
-			}
-		}
-
-		summary := policy.Summarize(events, nil)
-		require.LessOrEqual(t, len(summary), 600)
-		require.True(t, utf8.ValidString(summary))
-		require.NotContains(t, summary, madeUpToken)
+func FuzzGate(f *testing.F) {
+	f.Add(typicalTurn, "My password is hunter2; Sam's asthma is worse, if I recall")
+	f.Fuzz(func(t *testing.T, text, other string) {
+		requireSoundGate(t, strings.ToValidUTF8(text, ""), strings.ToValidUTF8(other, ""))
 	})
+}
+
+func requireSoundGate(t *testing.T, text, other string) {
+	t.Helper()
+	policy := writepolicy.Default()
+	events := dialogue("user|"+other, "user|"+text)
+	for _, proposal := range []writepolicy.Proposal{written(text), proposed(events, "", text), proposed(events, "", other), proposed(events, "I", text)} {
+		got := policy.Judge(proposal, events, judgedAt)
+		require.NotEmpty(t, got.Reason, got.Rule)
+		require.True(t, utf8.ValidString(got.Fact.Text))
+		require.NotContains(t, got.Fact.Text, madeUpToken)
+		for _, evidence := range got.Fact.Evidence {
+			requireSoundSpan(t, text, evidence.Span)
+		}
+	}
+
+	m := mentionsOf(other)
+	for _, event := range events {
+		for _, span := range m.In(event) {
+			requireSoundSpan(t, event.Text, span)
+		}
+	}
+
+	summary := policy.Summarize(events, nil)
+	require.LessOrEqual(t, len(summary), 600)
+	require.True(t, utf8.ValidString(summary))
+	require.NotContains(t, summary, madeUpToken)
 }
 
 func requireSoundSpan(t *testing.T, text string, span memory.Span) {

@@ -12,14 +12,14 @@ import (
 	"github.com/carryover-memory/carryover/writepolicy"
 )
 
-func parsed(t testing.TB, yaml string) *writepolicy.Policy {
+func parsed(t *testing.T, yaml string) *writepolicy.Policy {
 	t.Helper()
 	policy, err := writepolicy.Parse([]byte(yaml))
 	require.NoError(t, err)
 	return policy
 }
 
-func preset(t testing.TB, name string) *writepolicy.Policy {
+func preset(t *testing.T, name string) *writepolicy.Policy {
 	t.Helper()
 	yaml, err := writepolicy.Preset(name)
 	require.NoError(t, err)

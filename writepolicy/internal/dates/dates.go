@@ -79,7 +79,8 @@ func isTitle(phrase string, position int) bool {
 // standsAlone is false inside a path, an address or a name in code.
 func standsAlone(text string, start, end int) bool {
 	const joiners = "/_-=@#`\""
-	return (start == 0 || !strings.Contains(joiners+".", text[start-1:start])) && (end == len(text) || !strings.Contains(joiners+"(", text[end:end+1]))
+	before, after := text[max(0, start-1):start], text[end:min(len(text), end+1)]
+	return !strings.ContainsAny(before, joiners+".") && !strings.ContainsAny(after, joiners+"(")
 }
 
 type sentence struct {

@@ -40,6 +40,9 @@ func Clauses(text string) []Clause {
 // split cuts a sentence wherever a clause may start, then joins the pieces
 // whose moods agree.
 func split(sentence string, tokens []Token, words []string) []Clause {
+	if Foreign(words) {
+		return splitForeign(sentence)
+	}
 	var clauses []Clause
 	add := func(span memory.Span, mood Mood) {
 		if last := len(clauses) - 1; last >= 0 && clauses[last].Mood == mood {
@@ -68,6 +71,23 @@ func split(sentence string, tokens []Token, words []string) []Clause {
 	return clauses
 }
 
+// splitForeign goes by punctuation alone: a question mark covers the last
+// phrase, or what follows "¿", and the rest is taken as stated.
+func splitForeign(sentence string) []Clause {
+	whole := memory.Span{End: len(sentence)}
+	if !hasQuestionMark(sentence) {
+		return []Clause{{Span: whole, Mood: Assertion}}
+	}
+	cut := strings.Index(sentence, "¿")
+	if cut < 0 {
+		cut = strings.LastIndexAny(sentence, ",，、،")
+	}
+	if cut <= 0 {
+		return []Clause{{Span: whole, Mood: Question}}
+	}
+	return []Clause{{Span: Trim(sentence, memory.Span{End: cut}), Mood: Assertion}, {Span: memory.Span{Start: cut, End: whole.End}, Mood: Question}}
+}
+
 // OnlyAsks reports whether text ends in a question mark and states nothing.
 func OnlyAsks(text string) bool {
 	return hasQuestionMark(text) && !slices.ContainsFunc(Clauses(text), func(c Clause) bool { return c.Mood != Question && c.Mood != Chatter })
@@ -84,7 +104,8 @@ var (
 	contrast       = NewPhrases("but, though, although, however")
 	grounds        = NewPhrases("since|because|as|cause|considering|given i|my|we, given|considering that i|my|we")
 	// These introduce a statement inside a question.
-	reminders = NewPhrases("remember|note|mention|mentioned|know that, remember|mention, in mind that, in mind, tell you, tell you that, did you know")
+	reminders = NewPhrases(`remember|note|mention|mentioned|know that, remember|mention, in mind that, in mind, tell you,
+		tell you that, did you know`)
 	// These open a question even when no punctuation comes before them.
 	runOnQuestions = NewPhrases(`how|what about you|yourself|u|yours, how are you|u, what|where|how do|did you|u, what is your|yours,
 		what are your|you, what kind|type|sort of, do|did you|u like|have|enjoy|know|ever|play|work|live|want|watch|go, are you|u,

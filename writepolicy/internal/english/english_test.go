@@ -39,7 +39,7 @@ func TestMoodOfAWholeSentence(t *testing.T) {
 		english.Assertion: {
 			"I think my favourite is the blue one", "I guess I'm a night owl", "I would love to visit Japan", "I'd rather have tea",
 			"i have two cats and a parrot", "If it rains, I take the bus.", "If I ask for code, use Python.", "When I travel I pack light.",
-			"I own maybe twenty records.", "My birthday is in May.", "Will is my brother.", "Can you always answer in French?",
+			"I own maybe twenty records.", "My birthday is in May.", "Will is my brother.", "Can you always answer in French?", "Could you keep your answers short?",
 			`I loved "The Left Hand of Darkness".`, `Lately I read "A Wizard of Earthsea and Other Stories" twice.`, "I'm 6'2\" and left-handed.",
 			"I'd prefer a window seat if you could.", "What I like most is sailing.", "I know how you like to bake", "I role play as a hobby.",
 			"My doctor told me to walk more.", "Vivo en Sevilla con mi perro.", "Was ich mag, ist der Regen.", "Я живу в Казани.",
@@ -47,7 +47,7 @@ func TestMoodOfAWholeSentence(t *testing.T) {
 		english.Chatter:  {"ok thanks", "Hmm.", "Sounds good, thank you so much!", "👍", "Good morning!", "heartbeat"},
 		english.Question: {"Do I live in Oslo?", "what should i cook tonight", "Is my order late?", "I live in Oslo?", "What other bands do you like?", "¿Dónde vivo?", "你住在哪里？"},
 		english.Hypothetical: {
-			"What if I moved to Paris?", "Suppose I had a twin.", "If I won the lottery, I'd buy a boat.", "I would be vegan if I could cook.",
+			"What if I moved to Paris?", "I wish I lived in Paris", "Suppose I had a twin.", "If I won the lottery, I'd buy a boat.", "I would be vegan if I could cook.",
 			"Let's say I own a bakery, and I have ten staff.", "If I were a doctor I'd work nights", "If I get the job, I'll move to Leeds.",
 		},
 		english.Hedge: {"Maybe I'll move to Berlin.", "I might be lactose intolerant.", "I'm not sure if I like jazz.", "Perhaps I should sell the car"},
@@ -72,6 +72,7 @@ func TestOnlyTheAssertedPartIsAnAssertion(t *testing.T) {
 	for text, want := range map[string]string{
 		"I'm vegan, any ideas?":                                         "I'm vegan",
 		"i keep bees do you have any pets":                              "i keep bees",
+		"我住在京都，你呢？":                                                     "我住在京都",
 		"I teach maths, and you?":                                       "I teach maths",
 		"how are you i am a welder":                                     "i am a welder",
 		"Can you suggest a hotel, since I travel with a dog?":           "since I travel with a dog?",

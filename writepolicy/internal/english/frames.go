@@ -24,17 +24,21 @@ func newFrames(text string) *frames {
 }
 
 var (
-	rolePlay = NewPhrases(`you to act as|like, pretend you|to|that, let us roleplay|pretend, let us role play, roleplay as, role play as,
-		you are now a|an|playing, play the role, stay in character, in this roleplay, you will play|act, respond|answer|speak|write as if`)
+	rolePlay = NewPhrases(`you to act as|like, pretend you|to|that, let us roleplay|pretend, let us role play, roleplay as,
+		role play as, you are now a|an|playing, play the role, stay in character, in this roleplay, you will play|act,
+		respond|answer|speak|write as if, write a story|scene|dialogue where|in`)
 	rolePlayOpeners = NewPhrases("act as|like a|an|my|the|if, you are a|an helpful|expert|ai|assistant")
 	// These, before a colon, hand over to somebody else's words.
-	handovers = NewPhrases(`said, says, wrote, writes, reads, texted, replied, sent, quote, translate, proofread, rewrite, rephrase, paraphrase,
-		summarize, summarise, following text|email|message|passage|paragraph|article|story|letter|review|sentence|transcript,
-		this text|email|message|passage|paragraph|article|story|letter|review|sentence|transcript, forwarded message, lyrics`)
-	speechVerbs = NewSet("said says say wrote writes reads told tells texted replied asked goes quote quotes quoted translate line sentence phrase")
-	ownSpeech   = NewPhrases("i|we said|wrote|say, that said")
-	backToSelf  = NewPhrases("in reality|fact|truth, in real life, actually, seriously, but really|actually, anyway, by the way, btw, for real")
-	unrealTail  = NewSet("would could might then")
+	handovers = NewPhrases(`said, says, wrote, writes, reads, texted, replied, sent, quote, translate, proofread, rewrite,
+		rephrase, paraphrase, summarize, summarise,
+		following text|email|message|passage|paragraph|article|story|letter|review|sentence|transcript,
+		this text|email|message|passage|paragraph|article|story|letter|review|sentence|transcript, forwarded message, lyrics,
+		email|message|text|letter from`)
+	speechVerbs = NewSet(`said says say wrote writes reads told tells texted replied asked goes quote quotes quoted translate
+		line sentence phrase`)
+	ownSpeech  = NewPhrases("i|we said|wrote|say, that said")
+	backToSelf = NewPhrases("in reality|fact|truth, in real life, actually, seriously, but really|actually, anyway, by the way, btw, for real")
+	unrealTail = NewSet("would could might then")
 )
 
 // moodOf returns the mood that its surroundings give a sentence, or Assertion

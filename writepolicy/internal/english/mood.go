@@ -20,12 +20,6 @@ const (
 
 // moodOf reads one clause, which a question mark closes if marked.
 func moodOf(words []string, marked bool) Mood {
-	if Foreign(words) {
-		if marked {
-			return Question
-		}
-		return Assertion
-	}
 	opening := leadIns.Trim(words)
 	switch {
 	case supposes(opening):
@@ -42,8 +36,9 @@ func moodOf(words []string, marked bool) Mood {
 	return Assertion
 }
 
-var leadIns = NewPhrases(`and, but, so, or, also, well, oh, ah, hey, hi, hello, ok, okay, yes, yeah, yep, wow, hmm, um, uh, lol, haha,
-	anyway, anyways, btw, by the way, actually, honestly, now, then, just, please, though, although, however, cool, sure, thanks`)
+var leadIns = NewPhrases(`and, but, so, or, also, well, oh, ah, hey, hi, hello, ok, okay, yes, yeah, yep, wow, hmm, um, uh,
+		lol, haha, anyway, anyways, btw, by the way, actually, honestly, now, then, just, please, though, although, however, cool,
+		sure, thanks`)
 
 const (
 	auxiliaries = "is|are|was|were|am|do|does|did|can|could|would|will|should|shall|have|has"
@@ -63,14 +58,15 @@ func opensQuestion(words []string) bool {
 }
 
 var (
-	suppositions = NewPhrases(`what if, suppose, supposing, imagine i|we|you|that|if|a|an|my|the|there|being|having, hypothetically, let us say|suppose|imagine|pretend|assume,
-		lets say|suppose|imagine|pretend|assume, say i|we|that, pretend i|we|you|that, assume i|we|that|my, assuming i|we|that|my,
-		in a|an hypothetical|perfect|ideal|parallel world|scenario|universe|situation, in theory, for the sake of argument, were i, had i`)
+	suppositions = NewPhrases(`what if, suppose, supposing, imagine i|we|you|that|if|a|an|my|the|there|being|having, hypothetically,
+		let us say|suppose|imagine|pretend|assume, lets say|suppose|imagine|pretend|assume, say i|we|that, pretend i|we|you|that,
+		assume i|we|that|my, assuming i|we|that|my, in a|an hypothetical|perfect|ideal|parallel world|scenario|universe|situation,
+		in theory, for the sake of argument, were i, had i`)
 	conditions = NewPhrases("if, even if, unless")
-	unreal     = NewPhrases("if i|we were, if only, hypothetically, in another life")
+	unreal     = NewPhrases("if i|we were, if only, hypothetically, in another life, i wish i|we|my, just kidding|joking, jk")
 	// A condition that only makes a statement polite.
-	courtesies = NewPhrases(`if you ask|must|want|like|could|can|would|do|are, if i am honest|being, if i had to, if possible|needed|necessary|anything,
-		if that|it helps|matters|makes|counts|is, if i remember|recall`)
+	courtesies = NewPhrases(`if you ask|must|want|like|could|can|would|do|are, if i am honest|being, if i had to,
+		if possible|needed|necessary|anything, if that|it helps|matters|makes|counts|is, if i remember|recall`)
 	unrealModals = NewSet("would could might")
 	ownCondition = NewPhrases("if i|we")
 	ownFuture    = NewPhrases("i|we will")
@@ -92,12 +88,13 @@ func Supposes(words []string) bool { return suppositions.Starts(leadIns.Trim(wor
 
 var (
 	preferences = NewPhrases("would rather|prefer|appreciate|like")
-	hedges      = NewPhrases(`maybe, perhaps, possibly, might, i|we may, not sure|certain if|whether|yet|that|i|about, unsure if|whether,
-		do not know if|whether, i|we will probably, probably going|will, wonder|wondering if|whether, have not decided, who knows, i doubt`)
+	hedges      = NewPhrases(`maybe, perhaps, possibly, might, i|we may, not sure|certain if|whether|yet|that|i|about,
+		unsure if|whether, do not know if|whether, i|we will probably, probably going|will, wonder|wondering if|whether,
+		have not decided, who knows, i doubt, probably moving|leaving|getting|buying`)
 	// With these, a word of doubt is only a manner of speaking.
 	softeners = NewPhrases("might as well, you might|may, might sound|seem, might add|say, or maybe, favorite, favourite")
-	reports   = NewPhrases(`he|she|they|someone|somebody said|says|wrote|writes|texted|claims|claimed i|my|we, as the saying goes, rumor|rumour has it,
-		allegedly, supposedly, and i quote`)
+	reports   = NewPhrases(`he|she|they|someone|somebody|people said|say|says|wrote|writes|texted|claims|claimed i|my|we,
+		as the saying goes, rumor|rumour has it, allegedly, supposedly, and i quote`)
 )
 
 // maxWordsBeforeDoubt is how late a word of doubt still governs its clause.
@@ -115,13 +112,14 @@ func doubts(words []string) bool {
 }
 
 var (
-	pleasantries = NewSet(`ok okay k kk yes yeah yep yup no nope nah sure thanks thank thx ty cheers please hi hello hey hiya howdy bye goodbye
-		goodnight morning afternoon evening night day today later soon good great nice cool awesome amazing wonderful fantastic perfect
-		excellent fine alright right true indeed exactly absolutely definitely totally certainly interesting fun funny wow whoa oh ah aw aww
-		hm hmm hmmm um uh huh lol lmao haha hahaha hehe omg sorry welcome worries problem sounds sound seems makes sense see hear know
-		understood understand noted agree agreed glad bad helpful help helps appreciate appreciated meet talk talking chat chatting
-		care take luck congrats congratulations continue go going ahead ping pong heartbeat test testing idea point way anyway
-		pretty super everything nothing mind nevermind guess think hope asking enough fair gotcha wait sec moment one`)
+	pleasantries = NewSet(`ok okay k kk yes yeah yep yup no nope nah sure thanks thank thx ty cheers please hi hello hey hiya
+		howdy bye goodbye goodnight morning afternoon evening night day today later soon good great nice cool awesome amazing
+		wonderful fantastic perfect excellent fine alright right true indeed exactly absolutely definitely totally certainly
+		interesting fun funny wow whoa oh ah aw aww hm hmm hmmm um uh huh lol lmao haha hahaha hehe omg sorry welcome worries problem
+		sounds sound seems makes sense see hear know understood understand noted agree agreed glad bad helpful help helps appreciate
+		appreciated meet talk talking chat chatting care take luck congrats congratulations continue go going ahead ping pong
+		heartbeat test testing idea point way anyway pretty super everything nothing mind nevermind guess think hope asking enough
+		fair gotcha wait sec moment one`)
 )
 
 const maxChatterWords = 14
@@ -134,11 +132,13 @@ func IsChatter(words []string) bool {
 	})
 }
 
-var courtesyWords = NewSet("ok okay thanks thank thx ty cheers hi hello hey bye goodbye hm hmm hmmm um uh lol haha wow yeah yep nope cool sounds")
+var courtesyWords = NewSet(`ok okay thanks thank thx ty cheers hi hello hey bye goodbye hm hmm hmmm um uh lol haha wow yeah yep
+		nope cool sounds`)
 
 // IsSmallTalk is a narrower IsChatter, for text that somebody chose to store.
 func IsSmallTalk(words []string) bool {
 	return IsChatter(words) && (courtesyWords.Any(words) || len(leadIns.Trim(words)) == 0 || stockReplies.Prefix(words) == len(words))
 }
 
-var stockReplies = NewPhrases("no, got it, i see, great, nice, perfect, alright, good morning|afternoon|evening|night, no problem|worries, see you, makes sense")
+var stockReplies = NewPhrases(`no, got it, i see, great, nice, perfect, alright, good morning|afternoon|evening|night,
+		no problem|worries, see you, makes sense`)

@@ -144,14 +144,13 @@ func NumberWords() iter.Seq2[string, string] { return maps.All(numberWords) }
 // Digits returns a small number that is spelt out in digits, and any other word as it is.
 func Digits(word string) string { return cmp.Or(numberWords[word], word) }
 
-var functionWords = NewSet(`a an the this that these those some any all each every both either other another such own same
-	i me my mine myself we us our ours ourselves you your yours yourself he him his himself she her hers herself
-	it its itself they them their theirs themselves user am is are was were be been being do does did doing done
-	have has had having will would shall should can could may might must not no never nor neither
-	and or but so if then than because as while although though since until unless whether
-	of in on at to from by with without for about into onto over under up down out off through between after before
-	what which who whom whose when where why how there here very really just also too quite rather actually even
-	still now only much many more most lot lots get got gets please well oh yes yeah ok okay anymore`)
+var functionWords = NewSet(`a an the this that these those some any all each every both either other another such own same i me
+		my mine myself we us our ours ourselves you your yours yourself he him his himself she her hers herself it its itself they
+		them their theirs themselves user am is are was were be been being do does did doing done have has had having will would
+		shall should can could may might must not no never nor neither and or but so if then than because as while although though
+		since until unless whether of in on at to from by with without for about into onto over under up down out off through between
+		after before what which who whom whose when where why how there here very really just also too quite rather actually even
+		still now only much many more most lot lots get got gets please well oh yes yeah ok okay anymore`)
 
 // IsFunctionWord reports whether a word carries grammar rather than content.
 func IsFunctionWord(word string) bool { return functionWords[word] }
@@ -171,11 +170,11 @@ var (
 	negations   = NewSet("not no never nor neither none nothing nobody")
 	firstPerson = NewSet("i me my mine myself we us our ours")
 	// These are common in English and are words in few other languages.
-	englishMarks = NewSet(`the and you your my it its is are were this that these what how why who where when which
-		with have has had would could should not of if be been they she we our does did can to for maybe please`)
+	englishMarks = NewSet(`the and you your my it its is are were this that these what how why who where when which with have
+		has had would could should not of if be been they she we our does did can to for maybe please`)
 	foreignMarks = NewSet(`el la los las es y que por con una yo mi soy estoy muy pero le les je est et une des du suis pas
-		avec mon ich und der das ist nicht ein eine bin mein meine habe il di che sono non ho eu não sou uma meu minha
-		ik het een niet mijn jag och är inte jeg og er ikke jest nie się jestem bir ve saya`)
+		avec mon ich und der das ist nicht ein eine bin mein meine habe il di che sono non ho eu não sou uma meu minha ik het een
+		niet mijn jag och är inte jeg og er ikke jest nie się jestem bir ve saya`)
 )
 
 // IsForeignFunctionWord reports whether a word is one of the commonest in

@@ -43,7 +43,8 @@ func Cards(text string) []Finding {
 // a number part of something longer, such as a UUID or a decimal.
 func joined(text string, i, step int) bool {
 	c, beyond := byteAt(text, i), byteAt(text, i+step)
-	return isAlnum(c) || c == '-' && isAlnum(beyond) || c == '.' && isDigit(beyond)
+	escaped := step < 0 && beyond == '\\' // a line break in pasted JSON
+	return isAlnum(c) && !escaped || c == '-' && isAlnum(beyond) || c == '.' && isDigit(beyond)
 }
 
 func labelledOtherwise(before string) bool {
@@ -76,8 +77,9 @@ func onlyDigits(text string) string {
 
 var (
 	emails = Pattern("email", regexp.MustCompile(`[\pL\d][\pL\d._%+-]*@[\pL\d-]+(?:\.[\pL\d-]+)*\.\pL{2,}`))
-	phones = Pattern("phone", regexp.MustCompile(`\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,5}\d|(?:\(\d{3}\) ?|\b(?:1-)?\d{3}[ .-])\d{3}[ .-]\d{4}\b|\b0\d{1,4}(?:[ -]\d{2,6}){1,4}\b|\b\d{10,11}\b`))
-	calls  = english.NewSet("phone mobile cell tel telephone call text reach whatsapp fax")
+	phones = Pattern("phone", regexp.MustCompile(`\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,5}\d|`+
+		`(?:\(\d{3}\) ?|\b(?:1-)?\d{3}[ .-])\d{3}[ .-]\d{4}\b|\b0\d{1,4}(?:[ -]\d{2,6}){1,4}\b|\b\d{10,11}\b`))
+	calls = english.NewSet("phone mobile cell tel telephone call text reach whatsapp fax")
 )
 
 // Emails finds e-mail addresses.

@@ -27,7 +27,8 @@ var shapes = []shape{
 	{"authorization-header", "authorization", `(?i)authorization["']?[ \t]*[:=][ \t]*["']?(?:basic|token|apikey)[ \t]+([\w.~+/-]{8,}=*)`, unlikeWords},
 	{"url-credentials", "://", `://[^\s:/@]{0,128}:([^\s/]{1,128})@[\w\[]`, func(secret string) bool { return !isPlaceholder(secret) }},
 	// A key that is cut short has no last line.
-	{"private-key", "-----begin", `-----BEGIN[ A-Z0-9]{0,40}PRIVATE KEY[ A-Z]{0,8}-----(?:(?:\s|\\[nr])*(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*))*` +
+	{"private-key", "-----begin", `-----BEGIN[ A-Z0-9]{0,40}PRIVATE KEY[ A-Z]{0,8}-----` +
+		`(?:(?:\s|\\[nr])*(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*))*` +
 		`(?:(?:\s|\\[nr]|[A-Za-z0-9+/=]){0,80}-----END[ A-Z0-9]{0,60}-----)?`, nil},
 }
 
@@ -89,7 +90,8 @@ func unlikeWords(text string) bool {
 	return false
 }
 
-var placeholder = regexp.MustCompile(`(?i)^(?:\$[a-z_]+$|\$[{(]|[<{\[]|%\w+%$|%[sv]$|[*x•.…_-]+$|(?:your|my|the|enter|new|old|db|user)?[\W_]*(?:[a-z]+[\W_]+)?(?:pass(?:word)?|pwd|token|secret|(?:api.?)?key)(?:[\W_]*here)?$)`)
+var placeholder = regexp.MustCompile(`(?i)^(?:\$[a-z_]+$|\$[{(]|[<{\[]|%\w+%$|%[sv]$|[*x•.…_-]+$|` +
+	`(?:your|my|the|enter|new|old|db|user)?[\W_]*(?:[a-z]+[\W_]+)?(?:pass(?:word)?|pwd|token|secret|(?:api.?)?key)(?:[\W_]*here)?$)`)
 
 // isPlaceholder recognises what stands in for a secret in code and manuals.
 func isPlaceholder(value string) bool { return placeholder.MatchString(value) }

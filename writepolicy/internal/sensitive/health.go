@@ -29,7 +29,7 @@ const (
 )
 
 var (
-	eponymous  = english.NewSet("disease syndrome disorder")
+	setPhrases = english.NewSet("disease syndrome disorder license licence") // the possessive before these names no person
 	notMedical = english.NewSet("diagnosis prognosis symbiosis osmosis metamorphosis hypnosis apotheosis academia bohemia homeopathy osteopathy nostalgia")
 	endings    = []struct{ ending, word string }{
 		{"itis", "illness"}, {"osis", "illness"}, {"emia", "illness"}, {"opathy", "illness"}, {"algia", "illness"}, {"ectomy", "surgery"},
@@ -50,28 +50,61 @@ func generalise(word string) string {
 }
 
 var healthRules = []rule{
-	{category: Health, ties: phrases(having), terms: phrases(conditions + `, cerebral palsy, sleep apnea|apnoea,
+	{
+		category: Health,
+		ties:     phrases(having),
+		terms: phrases(conditions + `, cerebral palsy, sleep apnea|apnoea,
 		heart|kidney|liver|lung|lyme|autoimmune|thyroid|skin|medical|health disease|condition|failure|disorder, heart|panic|anxiety attack|attacks, a stroke,
 		eating|personality|panic|bleeding|sleep disorder, mental illness, chronic pain|fatigue|illness, high|low blood pressure, high cholesterol,
-		drinking|drug|gambling problem|addiction, alcohol|opioid addiction, surgery|chemotherapy|chemo|dialysis|ivf|transplant|biopsy`)},
+		drinking|drug|gambling problem|addiction, alcohol|opioid addiction, surgery|chemotherapy|chemo|dialysis|ivf|transplant|biopsy`),
+	},
 	{category: Health, ties: phrases("have, has, had, got, caught"), terms: phrases("covid, long covid")},
-	{category: Health, ties: phrases(being), terms: phrases(`diabetic|prediabetic|asthmatic|epileptic|autistic|bipolar|schizophrenic|dyslexic|anemic|anaemic|anorexic,
-		bulimic|pregnant|infertile|suicidal|alcoholic|immunocompromised|hospitalized|hospitalised, hiv positive, terminally ill, cancer survivor,
-		recovering alcoholic|addict, in therapy|rehab|remission, on dialysis|chemo|chemotherapy, addicted to alcohol|drugs|opioids|painkillers|heroin|cocaine|gambling`)},
+	{
+		category: Health,
+		ties:     phrases(being),
+		terms: phrases(`diabetic|prediabetic|asthmatic|epileptic|autistic|bipolar|schizophrenic|dyslexic|anemic|anaemic|anorexic,
+		bulimic|pregnant|infertile|suicidal|alcoholic|immunocompromised|hospitalized|hospitalised, hiv, expecting a baby|child, terminally ill, cancer survivor,
+		recovering alcoholic|addict, in therapy|rehab|remission, on dialysis|chemo|chemotherapy, addicted to alcohol|drugs|opioids|painkillers|heroin|cocaine|gambling`),
+	},
 	{category: Health, ties: phrases(personIs + ", i have been"), terms: phrases("disabled|depressed|diagnosed")},
 	{category: Health, loose: true, ties: phrases("have, has, suffer|suffers from"), terms: phrases("disease|syndrome|disorder")},
 	{category: Health, ties: phrases(taking), terms: phrases(drugs + ", mg, blood thinners, beta blockers, birth control")},
-	{category: Health, ties: phrases(owning + ", see, sees, seeing"), terms: phrases("therapist|psychiatrist|psychologist|oncologist|cardiologist|neurologist")},
-	{category: Health, ties: phrases(owning), terms: phrases("diagnosis|prognosis|a1c|sobriety, blood pressure|sugar|test|type, mental health is|has")},
-	{category: Health, terms: phrases(`diagnosed with, diagnosed me|him|her, tested positive, undergoing|underwent|starting|started chemo|chemotherapy|surgery|dialysis|ivf|therapy,
-		go|goes|going|went to therapy|rehab, attempted suicide, been sober`)},
+	{
+		category: Health,
+		ties:     phrases(owning + ", see, sees, seeing"),
+		terms:    phrases("therapist|psychiatrist|psychologist|oncologist|cardiologist|neurologist"),
+	},
+	{
+		category: Health,
+		ties:     phrases(owning),
+		terms:    phrases("diagnosis|prognosis|a1c|cholesterol|sobriety, blood pressure|sugar|test|type, mental health is|has"),
+	},
+	{
+		category: Health,
+		terms: phrases(`diagnosed with, diagnosed me|him|her, tested positive, undergoing|underwent|starting|started chemo|chemotherapy|surgery|dialysis|ivf|therapy,
+		go|goes|going|went to therapy|rehab, attempted suicide, getting|receiving treatment, been sober`),
+	},
 
-	{category: Health, safety: true, terms: phrases(`allergic, anaphylactic, lactose|gluten|dairy|fructose|histamine intolerant, intolerant to, hard of hearing,
+	{
+		category: Health, safety: true,
+		terms: phrases(`allergic, anaphylactic, lactose|gluten|dairy|fructose|histamine intolerant, intolerant to, hard of hearing,
 		visually|hearing impaired, sensitive to gluten|dairy|lactose|latex|sulfites|caffeine, wheelchair user|bound,
 		not|never take|have|use|tolerate ` + drugs + "|" + commonDrugs + `, not|never be given|prescribed, reaction|reacts|react to ` + commonDrugs + `,
-		avoid ` + commonDrugs + `, not climb|manage|use stairs, not eat|have|digest|tolerate gluten|lactose|peanuts|nuts|shellfish|dairy`)},
-	{category: Health, safety: true, ties: phrases(having + ", " + being), terms: phrases("allergy|allergies|intolerance|anaphylaxis|celiac|coeliac, gluten sensitivity")},
-	{category: Health, safety: true, ties: phrases(owning + ", use, uses, using, need, needs, require, requires, carry, carries, wear, wears, am|is in, rely|relies on"),
-		terms: phrases("wheelchair|epipen|crutches, screen reader, hearing aid|aids, guide|service dog, step free, mobility scooter|aid, sign language interpreter")},
-	{category: Health, safety: true, ties: phrases("i am, he|she|user is"), terms: phrases("deaf|colorblind|colourblind|paraplegic, color|colour|legally blind")},
+		avoid ` + commonDrugs + `, not climb|manage|use stairs, not eat|have|digest|tolerate gluten|lactose|peanuts|nuts|shellfish|dairy`),
+	},
+	{
+		category: Health, safety: true,
+		ties:  phrases(having + ", " + being),
+		terms: phrases("allergy|allergies|intolerance|anaphylaxis|celiac|coeliac, gluten sensitivity"),
+	},
+	{
+		category: Health, safety: true,
+		ties:  phrases(owning + ", use, uses, using, need, needs, require, requires, carry, carries, wear, wears, am|is in, rely|relies on"),
+		terms: phrases("wheelchair|epipen|crutches, screen reader, hearing aid|aids, guide|service dog, step free, mobility scooter|aid, sign language interpreter"),
+	},
+	{
+		category: Health, safety: true,
+		ties:  phrases("i am, he|she|user is"),
+		terms: phrases("deaf|colorblind|colourblind|paraplegic, color|colour|legally blind"),
+	},
 }

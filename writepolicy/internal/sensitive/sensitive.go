@@ -68,7 +68,10 @@ func wordsOf(sentence string) []string {
 		words = append(words, generalise(token.Word))
 		written := token.Of(sentence)
 		possessive := strings.HasSuffix(written, "'s") || strings.HasSuffix(written, "’s")
-		if possessive && written[0] <= 'Z' && !english.IsFunctionWord(token.Word) && i+1 < len(tokens) && !eponymous[tokens[i+1].Word] {
+		if !possessive || written[0] > 'Z' || english.IsFunctionWord(token.Word) || i+1 == len(tokens) {
+			continue
+		}
+		if saint := i > 0 && (tokens[i-1].Word == "st" || tokens[i-1].Word == "saint"); !saint && !setPhrases[tokens[i+1].Word] {
 			words = append(words, "his")
 		}
 	}
@@ -124,7 +127,7 @@ var (
 	modifiers = english.NewSet(`a an the some not never also still now just really very quite pretty so too been being recently currently newly
 		severe severely mild mildly chronic bad terrible serious seriously slight major minor acute clinical clinically high low early late
 		type stage i ii iii iv one two three four five six seven eight months weeks deathly highly extremely totally partially legally
-		breast lung skin prostate colon ovarian brain thyroid pancreatic cervical rheumatoid social generalized postpartum gestational multiple cystic ulcerative
+		breast lung skin prostate colon ovarian brain thyroid pancreatic cervical rheumatoid social generalized postpartum gestational blood pressure multiple cystic ulcerative
 		knee hip back heart eye shoulder open devout practicing practising proud openly registered lifelong staunch observant orthodox roman
 		annual monthly yearly current base new own daily first second last next mg of huge`)
 	// After one of these a term names a subject, not a condition.

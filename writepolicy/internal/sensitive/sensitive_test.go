@@ -52,7 +52,8 @@ func TestTopicsAreNotDisclosures(t *testing.T) {
 		"I earned 10,000 air miles.", "I make pottery every week.", "I owe you one.", "I want to maximise my savings by 5%.", "I renewed my passport in 2019.",
 		"I love Catholic architecture.", "My name is Christian.", "I'm religious about flossing.", "I voted for pizza.", "We have technical debt.",
 		"My budget is $500 a month.", "I'm a therapist.", "I pay by Visa.", "The flag is disabled.", "Dark mode is disabled", "I use lithium batteries.",
-		"Order 123-45-67890 arrived.", "I have anxiety about the deadline.", "My bank is Monzo.", "I'm addicted to crosswords.", "Travel stopped due to COVID.",
+		"Order 123-45-67890 arrived.", "I have anxiety about the deadline.", "My bank is Monzo.",
+		"We toured St. Paul's church.", "I'm addicted to crosswords.", "Travel stopped due to COVID.",
 		"I'm on probation at my new job.", "The bug was diagnosed as a race.", "This endpoint is undocumented.", "My portfolio has 12 paintings.",
 	} {
 		assert.Empty(t, sensitive.Read(text).Categories, text)

@@ -159,7 +159,9 @@ func (o overlap) fillsSlot(i int) bool {
 			return same(a) && same(b) && (o.fact.has(o.fact.keyAt(i+a)) || o.fact.has(o.fact.keyAt(i+b)))
 		}
 		w := o.sentence.words[j]
-		return w.class > common && !o.fact.has(w.key) && (anchored(-1, 1) || anchored(-1, -2) || same(-3) && same(-2) && anchored(-1, -3) || anchored(1, 2) && o.fact.keyAt(i+2) != "")
+		follows := anchored(-1, -2) || same(-2) && anchored(-1, -3)
+		precedes := anchored(1, 2) && o.fact.keyAt(i+2) != ""
+		return w.class > common && !o.fact.has(w.key) && (follows || precedes || anchored(-1, 1))
 	})
 }
 

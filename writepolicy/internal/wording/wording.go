@@ -45,10 +45,12 @@ const person = "<person>"
 var (
 	persons = english.NewSet(`i me my mine myself we us our you your yours yourself he him his she her user 我 你 您 他 她 私 僕 저 나
 		usuario usuaria usuário utilisateur utilisatrice benutzer nutzer utente gebruiker пользователь я ты вы`)
-	fillers = english.NewSet(`said say says told tell mentioned mention mentions stated states think thinks guess named called currently recently
-		usually always often generally definitely absolutely totally truly especially pretty kind sort bit remember remembers noted unverified redacted longer 的 了`)
+	fillers = english.NewSet(`said say says told tell mentioned mention mentions stated states think thinks guess named called
+		currently recently usually always often generally definitely absolutely totally truly especially pretty kind sort bit
+		remember remembers noted unverified redacted longer 的 了`)
 	negators = english.NewSet("not no never nor neither nothing without nicht kein keine pas nunca não non не нет 不 没 沒 안")
-	likes    = english.NewSet("like likes liked liking love loves loved loving enjoy enjoys enjoyed enjoying adore adores prefer prefers preferred fan fond")
+	likes    = english.NewSet(`like likes liked liking love loves loved loving enjoy enjoys enjoyed enjoying adore adores prefer
+		prefers preferred fan fond`)
 	dislikes = english.NewSet("hate hates hated dislike dislikes disliked detest detests loathe loathes")
 	// Stemming does not join these to their other forms.
 	irregular = map[string]string{
@@ -56,11 +58,13 @@ var (
 		"taught": "teach", "wrote": "write", "met": "meet", "won": "win", "grew": "grow", "children": "child", "kids": "child", "kid": "child", "favourite": "favorite",
 		"colour": "color", "allergic": "allergy", "diabetic": "diabetes", "mum": "mother", "mom": "mother", "dad": "father",
 	}
-	commonStems = stemSet(`like live work go want need use make take know see look find try keep give come start help move play feel call name own drive eat
-		good great nice new old big small little best better favorite long last next first right sure thing time day week month year today yesterday
-		tomorrow morning night way people place home life note fact number code run test please answer question idea plan thanks love hope let back one sound seem mean happen wonder`)
-	relationStems = stemSet(`mother father parent sister brother son daughter child kid wife husband partner girlfriend boyfriend friend boss colleague
-		coworker neighbor neighbour aunt uncle cousin grandmother grandfather grandma grandpa niece nephew roommate`)
+	commonStems = stemSet(`like live work go want need use make take know see look find try keep give come start help move play
+		feel call name own drive eat good great nice new old big small little best better favorite long last next first right sure
+		thing time day week month year today yesterday tomorrow morning night way people place home life note fact number code run
+		test please answer question idea plan thanks love hope let back one sound seem mean happen wonder`)
+	relationStems = stemSet(`mother father parent sister brother son daughter child kid wife husband partner girlfriend boyfriend
+		friend boss colleague coworker neighbor neighbour aunt uncle cousin grandmother grandfather grandma grandpa niece nephew
+		roommate`)
 )
 
 func stemSet(list string) english.Set {
