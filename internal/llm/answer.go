@@ -21,14 +21,14 @@ type answer struct {
 }
 
 type proposedFact struct {
-	Event       string      `json:"event"`
-	Quote       string      `json:"quote"`
-	Text        string      `json:"text"`
-	Kind        memory.Kind `json:"kind"`
-	Subject     string      `json:"subject"`
-	Key         string      `json:"key"`
-	Importance  *float64    `json:"importance"`
-	Contradicts string      `json:"contradicts"`
+	Event       string   `json:"event"`
+	Quote       string   `json:"quote"`
+	Text        string   `json:"text"`
+	Kind        string   `json:"kind"`
+	Subject     string   `json:"subject"`
+	Key         string   `json:"key"`
+	Importance  *float64 `json:"importance"`
+	Contradicts string   `json:"contradicts"`
 }
 
 // proposal drops nothing, so that the policy can record why it rejects a fact.
@@ -39,9 +39,9 @@ func (f proposedFact) proposal(shown excerpt) writepolicy.Proposal {
 	return writepolicy.Proposal{
 		Origin:      memory.OriginLLM,
 		Text:        tidy(f.Text),
-		Kind:        f.Kind,
+		Kind:        memory.Kind(strings.ToLower(f.Kind)), // a schema does not always fix the case
 		Subject:     tidy(f.Subject),
-		Key:         f.Key,
+		Key:         strings.ToLower(f.Key),
 		Importance:  f.Importance,
 		EventID:     shown.eventID(f.Event),
 		Quote:       f.Quote,

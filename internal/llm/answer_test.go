@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/carryover-memory/carryover/internal/llm/llmtest"
+	"github.com/carryover-memory/carryover/memory"
 )
 
 const (
@@ -76,13 +77,14 @@ func TestABadAnswerIsAnError(t *testing.T) {
 }
 
 func TestOddValuesAreMadeSafe(t *testing.T) {
-	const text = `{"facts": [{"event": "E1", "text": "a\u0000b \ud83d", "importance": 7}], "summary": "c\u0000d"}`
+	const text = `{"facts": [{"event": "E1", "text": "a\u0000b \ud83d", "kind": "Profile", "importance": 7}], "summary": "c\u0000d"}`
 	withEachProvider(t, always(llmtest.Reply{Text: text}), func(t *testing.T, m model) {
 		result, err := m.extract(t, said(testFact))
 		require.NoError(t, err)
 		require.Len(t, result.Proposals, 1)
 		assert.Equal(t, "turn-1", result.Proposals[0].EventID)
 		assert.Equal(t, "ab \uFFFD", result.Proposals[0].Text)
+		assert.Equal(t, memory.KindProfile, result.Proposals[0].Kind)
 		assert.Nil(t, result.Proposals[0].Importance)
 		assert.Equal(t, "cd", result.Summary)
 	})
