@@ -1,0 +1,3 @@
+// Package layout has no code. Its test holds the project's imports to the
+// direction that the architecture depends on.
+package layout
