@@ -7,6 +7,8 @@ SHELL := bash
 PACKAGES ?= ./...
 BENCH ?= .
 RACE ?= $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)" >/dev/null && echo -race)
+# A race build compiles everything anew. The LLM SDKs take minutes, and about half as long unoptimized.
+QUICK_SDKS := $(foreach sdk,openai anthropics,'-gcflags=github.com/$(sdk)/...=-N -l -dwarf=false')
 PLATFORMS := linux/arm64 darwin/arm64 windows/amd64
 
 GO_TOOLS := bin/tools/.installed
@@ -30,7 +32,7 @@ demo: build ## Remember a conversation, restart, and recall it
 	bin/carryover demo
 
 test: postgres ## Run the tests; PACKAGES=./memory narrows them, RACE= turns the race detector off
-	@set -o pipefail; go test -json $(RACE) $(PACKAGES) | go run ./scripts/testreport
+	@set -o pipefail; go test -json $(if $(RACE),-race $(QUICK_SDKS)) $(PACKAGES) | go run ./scripts/testreport
 
 bench: postgres ## Run the benchmarks; PACKAGES and BENCH narrow them
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 1h $(PACKAGES)
