@@ -45,7 +45,7 @@ func TestRecallByMeaning(t *testing.T) {
 	for text := range questions {
 		ix.Put(retrieval.Record{
 			Ref: retrieval.Ref{Fact: text}, Time: time.Now(), Importance: 0.5,
-			Terms: retrieval.Terms(text), Vector: retrieval.Quantize(embed(retrieval.EmbeddingText("", text))),
+			Terms: retrieval.Terms(text), Vector: retrieval.Quantize(embed(text)),
 		})
 	}
 	for text, question := range questions {

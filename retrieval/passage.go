@@ -52,13 +52,6 @@ func Terms(text string) []byte {
 	return analyzer.Terms(text, analyze.Fingerprint(text))
 }
 
-// EmbeddingText returns what the model should see for a speaker's passage, as
-// valid UTF-8. The name is left out: it draws all of a speaker's turns towards any
-// query that has it, and ranking already weighs the speaker.
-func EmbeddingText(_, passage string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(passage, "\x00", " "), " ")
-}
-
 // Quantize returns the direction of a vector of any width as a byte for each
 // dimension and four for a scale. An empty vector gives nil.
 func Quantize(vector []float32) []byte { return vectors.Quantize(vector) }

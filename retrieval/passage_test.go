@@ -147,7 +147,3 @@ func TestTheLastLineOfALongTurnIsFound(t *testing.T) {
 	require.Len(t, hits, 1)
 	assert.Contains(t, hits[0].Span.Of(text), last)
 }
-
-func TestEmbeddingTextIsValid(t *testing.T) {
-	assert.Equal(t, "a b c", EmbeddingText("Ada", "a\x00b\xed\xa0\xbdc"))
-}

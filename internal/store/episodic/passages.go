@@ -25,11 +25,11 @@ type Passage struct {
 
 var passages = store.Rows[Passage]{
 	Table:   store.Passages,
-	Columns: "conversation, seq, part, span_start, span_end, role, speaker, said_at, importance, revision, terms, model, vector",
+	Columns: "conversation, seq, part, span_start, span_end, role, speaker, said_at, utc_offset, importance, revision, terms, model, vector",
 	Fields: func(p *Passage) []any {
 		return []any{
 			&p.Conversation, &p.Seq, &p.Part, &p.Span.Start, &p.Span.End, &p.Role, &p.Speaker,
-			store.Time(&p.Time), &p.Importance, &p.Revision, &p.Terms, &p.Model, &p.Vector,
+			store.Time(&p.Time), store.Zone(&p.Time), &p.Importance, &p.Revision, &p.Terms, &p.Model, &p.Vector,
 		}
 	},
 }

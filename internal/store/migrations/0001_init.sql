@@ -118,6 +118,7 @@ CREATE TABLE passages (
     role         TEXT NOT NULL,
     speaker      TEXT NOT NULL,
     said_at      BIGINT NOT NULL,
+    utc_offset   INTEGER NOT NULL,
     importance   DOUBLE PRECISION NOT NULL,
     revision     BIGINT NOT NULL,
     terms        {{.Bytes}},

@@ -380,8 +380,9 @@ func (x *PutStateRequest) GetRequestId() string {
 }
 
 type PutStateResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Entry         *StateEntry            `protobuf:"bytes,1,opt,name=entry,proto3" json:"entry,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Without its value.
+	Entry         *StateEntry `protobuf:"bytes,1,opt,name=entry,proto3" json:"entry,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }

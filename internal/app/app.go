@@ -1,0 +1,83 @@
+// Package app holds Carryover's use cases. Each one authorizes its caller and
+// owns its transaction. Models run before a transaction, never inside one.
+package app
+
+import (
+	"context"
+	"log/slog"
+	"runtime"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/carryover-memory/carryover/internal/llm"
+	"github.com/carryover-memory/carryover/internal/store"
+)
+
+// Config is what an App is made from.
+type Config struct {
+	DB          *store.DB
+	OperatorKey string
+	CacheBytes  int64
+	LLM         *llm.Extractor // nil if there is none
+	Log         *slog.Logger
+}
+
+// App is the service, less its transports. Its background work runs under Work.
+type App struct {
+	db           *store.DB
+	llm          *llm.Extractor
+	log          *slog.Logger
+	operatorHash []byte
+
+	model     modelHolder
+	cores     *semaphore.Weighted // bounds background embedding
+	policies  policyCache
+	residents *residents
+	writers   writerQueues
+	progress  signals // fires when a scope's background work advances
+	lanes     []*lane
+
+	draining context.Context // ends when callers should stop waiting for background work
+	drain    context.CancelFunc
+}
+
+// New returns an App whose model is still loading.
+func New(config Config) *App {
+	a := &App{
+		db:           config.DB,
+		llm:          config.LLM,
+		log:          config.Log,
+		operatorHash: hashSecret(config.OperatorKey),
+		cores:        semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
+		residents:    newResidents(config.CacheBytes),
+	}
+	a.draining, a.drain = context.WithCancel(context.Background())
+	a.lanes = a.newLanes()
+	return a
+}
+
+// Drain releases the callers that wait for background work, ahead of a shutdown.
+func (a *App) Drain() { a.drain() }
+
+// now is as precise as the database, so that a time reads back equal.
+func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// newID returns an id that sorts by when it was made.
+func newID() string { return uuid.Must(uuid.NewV7()).String() }
+
+func mapSlice[From, To any](from []From, convert func(From) To) []To {
+	to := make([]To, len(from))
+	for i, item := range from {
+		to[i] = convert(item)
+	}
+	return to
+}

@@ -1,0 +1,163 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/carryover-memory/carryover/internal/llm"
+	"github.com/carryover-memory/carryover/internal/store/episodic"
+	"github.com/carryover-memory/carryover/memory"
+	"github.com/carryover-memory/carryover/writepolicy"
+)
+
+const (
+	// workerLease is short and renewed, so that a killed server's work is soon taken up again.
+	workerLease     = 6 * time.Second
+	renewalInterval = workerLease / 4
+	handBackTimeout = 3 * time.Second
+)
+
+// findings is what an extractor made of a range.
+type findings struct {
+	extractor memory.Origin
+	offers    []offer
+	summary   string // empty to have the server write one
+	usage
+}
+
+type usage struct{ inputTokens, outputTokens int64 }
+
+func (u usage) charge(c *episodic.Conversation) {
+	c.InputTokens += u.inputTokens
+	c.OutputTokens += u.outputTokens
+}
+
+// digest claims a conversation's next range, extracts from it and commits the result.
+// It holds no connection while a model runs.
+func (a *App) digest(ctx context.Context, ref episodic.Ref, extractor memory.Origin) error {
+	lease, policy, err := a.claim(ctx, ref, extractor, workerLease)
+	if err != nil || lease == nil {
+		return err
+	}
+	defer a.progress.fire(ref.Scope)
+
+	var found findings
+	err = a.whileRenewing(ctx, lease, func(ctx context.Context) (err error) {
+		found, err = a.extract(ctx, policy, lease.Batch)
+		return err
+	})
+	if err == nil {
+		err = contained(func() error {
+			return a.lock(ctx, ref.Scope, func(s *scopeTx) error {
+				_, err := (&ledger{scopeTx: s, policy: policy}).commit(ctx, lease, found)
+				return err
+			})
+		})
+	}
+	if err == nil || errors.Is(err, errLeaseLost) {
+		return nil
+	}
+	return a.handBack(ctx, lease, found, err)
+}
+
+// handBack ends a lease whose work failed or was interrupted.
+func (a *App) handBack(ctx context.Context, lease *Lease, found findings, cause error) (err error) {
+	stopping := ctx.Err() != nil
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), handBackTimeout)
+	defer cancel()
+	if stopping {
+		err = a.release(ctx, lease)
+	} else {
+		var parked bool
+		outage := errors.Is(cause, memory.ErrUnavailable) || errors.Is(cause, errNoLLM) || llm.Transient(cause)
+		firstLine, _, _ := strings.Cut(cause.Error(), "\n")
+		parked, err = a.fail(ctx, lease, failure{extractor: found.extractor, cause: firstLine, outage: outage, usage: found.usage})
+		a.log.WarnContext(ctx, "a digest failed", "scope", lease.Scope.ID(), "attempt", lease.Attempt, "parked", parked, "error", cause)
+	}
+	if errors.Is(err, errLeaseLost) {
+		return nil
+	}
+	return err
+}
+
+// whileRenewing keeps a lease while work runs, and cancels the work if the lease is lost.
+func (a *App) whileRenewing(ctx context.Context, lease *Lease, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	var renewals sync.WaitGroup
+	defer renewals.Wait()
+	defer cancel(nil)
+	renewals.Go(func() {
+		for sleep(ctx, renewalInterval) {
+			if _, err := a.renew(ctx, lease, workerLease); errors.Is(err, errLeaseLost) {
+				cancel(err)
+			}
+		}
+	})
+	err := contained(func() error { return work(ctx) })
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+// extract runs the policy's extractor, or the built-in one in a dry run for an outside summarizer.
+func (a *App) extract(ctx context.Context, policy tenantPolicy, batch writepolicy.Batch) (found findings, err error) {
+	var candidates []writepolicy.Candidate
+	vectors := a.newMemo()
+	if found.extractor = policy.Extractor(); found.extractor != memory.OriginLLM {
+		found.extractor = memory.OriginBuiltin
+		candidates, err = policy.Extract(ctx, batch, vectors.forClassifier(), now())
+	} else if a.llm == nil {
+		err = errNoLLM
+	} else {
+		var answer llm.Result
+		answer, err = a.llm.Extract(ctx, policy.Policy, batch)
+		found.summary, found.usage = answer.Summary, usage{answer.InputTokens, answer.OutputTokens}
+		candidates = policy.judgeAll(memory.OriginLLM, answer.Proposals, batch.Events)
+	}
+	if err != nil {
+		return found, err
+	}
+	found.offers, err = vectors.offers(ctx, append(candidates, policy.Passed(found.extractor, batch.Events, candidates)...))
+	return found, err
+}
+
+// judgeAll passes an extractor's proposals through the gate.
+func (p tenantPolicy) judgeAll(origin memory.Origin, proposals []writepolicy.Proposal, events []memory.Event) []writepolicy.Candidate {
+	return mapSlice(proposals, func(proposal writepolicy.Proposal) writepolicy.Candidate {
+		proposal.Origin, proposal.Text, proposal.Subject = origin, memory.CleanText(proposal.Text), memory.CleanText(proposal.Subject)
+		return p.Judge(proposal, events, now())
+	})
+}
+
+// commit applies the findings and ends the range, provided that the lease still holds. It returns a decision for each offer.
+func (l *ledger) commit(ctx context.Context, lease *Lease, found findings) ([]memory.Decision, error) {
+	err := l.underLease(ctx, lease, func(c *episodic.Conversation) error {
+		state := episodic.DigestNothingToStore
+		for _, o := range found.offers {
+			if _, err := l.submit(ctx, o); err != nil {
+				return err
+			}
+			if o.Outcome != memory.OutcomeReject {
+				state = episodic.DigestStored
+			}
+		}
+		if err := l.close(ctx); err != nil {
+			return err
+		}
+		summaries, err := l.newSummaryWriter(ctx, l.policy)
+		if err != nil {
+			return err
+		}
+		if err := summaries.add(ctx, episodic.Summary{ConversationID: c.ID, Summary: memory.Summary{
+			Conversation: c.Name, FromSeq: c.DigestedSeq + 1, ToSeq: c.LeaseToSeq, Text: found.summary, Origin: found.extractor, Actor: l.actor,
+		}}); err != nil {
+			return err
+		}
+		found.charge(c)
+		c.LastError = ""
+		return l.endRange(ctx, c, state, found.extractor)
+	})
+	return l.decisions, err
+}

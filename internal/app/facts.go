@@ -1,0 +1,117 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/carryover-memory/carryover/memory"
+	"github.com/carryover-memory/carryover/writepolicy"
+)
+
+// AddFact offers a fact to the write policy.
+func (a *App) AddFact(ctx context.Context, owner Owner, proposal writepolicy.Proposal, request Request) (Result, error) {
+	w, err := a.newWriter(ctx, mayEditFacts, owner)
+	if err != nil {
+		return Result{}, err
+	}
+	o, err := w.judge(ctx, proposal)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := w.decide(ctx, request, func(l *ledger) (memory.Decision, error) {
+		if proposal.StatedAt.IsZero() {
+			o.Fact.StatedAt = l.now // so that the last of concurrent writes to commit is the one that stands
+		}
+		return l.submit(ctx, o)
+	})
+	if errors.Is(err, errErasedRequest) {
+		verdict := memory.Verdict{Outcome: memory.OutcomeReject, Rule: "erased", Reason: "This request was made before its data was erased."}
+		return Result{Decision: memory.Decision{Verdict: verdict, Origin: memory.OriginDirect, Time: now()}}, nil
+	}
+	return result, err
+}
+
+// judge passes a direct write through the gate, and embeds it if it may be stored.
+func (w *writer) judge(ctx context.Context, proposal writepolicy.Proposal) (o offer, err error) {
+	if proposal.Source, err = w.caller.source(proposal.Source, w.scope); err != nil {
+		return o, err
+	}
+	arrival := now()
+	proposal.Origin, proposal.Text = memory.OriginDirect, memory.CleanText(proposal.Text)
+	o.Candidate = w.policy.Judge(proposal, nil, arrival)
+	if o.Fact.StatedAt.IsZero() || o.Fact.StatedAt.After(arrival) {
+		o.Fact.StatedAt = arrival
+	}
+	if o.Outcome != memory.OutcomeReject {
+		o.embedding, err = w.app.model.get().embedOne(ctx, o.Fact.Text)
+	}
+	return o, err
+}
+
+// SupersedeFact replaces a current fact with a new version, which passes the write policy like any other.
+func (a *App) SupersedeFact(ctx context.Context, act FactAct, proposal writepolicy.Proposal) (Result, error) {
+	w, err := a.newWriter(ctx, mayEditFacts, act.Owner)
+	if err != nil {
+		return Result{}, err
+	}
+	old, err := a.readFact(ctx, w.scope, act.ID)
+	if err != nil {
+		return Result{}, err
+	}
+	proposal.Kind, proposal.Subject, proposal.Key = old.Kind, old.Subject, old.Key
+	proposal.Importance = cmp.Or(proposal.Importance, &old.Importance)
+	o, err := w.judge(ctx, proposal)
+	if err != nil {
+		return Result{}, err
+	}
+	return w.decide(ctx, act.Request, func(l *ledger) (memory.Decision, error) {
+		old, err := l.factIn(ctx, act.ID, memory.StatusCurrent)
+		if err != nil {
+			return memory.Decision{}, err
+		}
+		if o.Outcome == memory.OutcomeReject {
+			return l.submit(ctx, o)
+		}
+		o.Fact.StatedAt = later(l.now, old.StatedAt)
+		near, err := l.neighbours(ctx, o, old.ID)
+		if err != nil {
+			return memory.Decision{}, err
+		}
+		return l.apply(ctx, o, l.resolveCorrection(o, old, near, act.Reason), near)
+	})
+}
+
+// resolveCorrection is Reconcile for a caller who has named the fact to replace and the exact words to put there.
+func (l *ledger) resolveCorrection(o offer, old memory.Fact, near neighbourhood, reason string) writepolicy.Resolution {
+	if o.Outcome == memory.OutcomeHold {
+		resolution := writepolicy.Resolution{Verdict: o.Verdict}
+		if o.Fact.MayReplace(old) {
+			resolution.Rivals = []string{old.ID} // it waits in the old fact's lineage
+		}
+		return resolution
+	}
+	others := slices.DeleteFunc(slices.Clone(near), func(n writepolicy.Neighbour) bool {
+		return n.Fact.Lineage == old.Lineage || n.Fact.Status != memory.StatusCurrent
+	})
+	resolution := l.policy.Reconcile(o.Candidate, others)
+	if twin, _ := near.find(resolution.Repeats); twin.Text != o.Fact.Text {
+		resolution.Repeats = ""
+	}
+	if o.Fact.MayReplace(old) {
+		resolution.Verdict = l.byCaller(memory.OutcomeSupersede, reason)
+		resolution.Rivals = slices.Insert(resolution.Rivals, 0, old.ID)
+		return resolution
+	}
+	resolution.Verdict = memory.Verdict{Outcome: memory.OutcomeStore, Rule: "lower-trust", Reason: outrankedReason(old) + " Both stay, linked as a conflict."}
+	resolution.Conflicts = append(resolution.Conflicts, old.ID)
+	return resolution
+}
+
+func outrankedReason(fact memory.Fact) string {
+	if fact.Pinned {
+		return "The fact is pinned, so only an admin or a curator can end it."
+	}
+	return "The fact has a more trusted source. An agent that relays the user's own words should give the user as the source."
+}

@@ -1,0 +1,93 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/carryover-memory/carryover/internal/store"
+	"github.com/carryover-memory/carryover/internal/store/control"
+	"github.com/carryover-memory/carryover/internal/store/semantic"
+	"github.com/carryover-memory/carryover/memory"
+)
+
+const tidyInterval = time.Second
+
+// tidy finishes erasures and clears away what has expired. Reads never wait for it: they skip both.
+func (a *App) tidy(ctx context.Context) {
+	// A crash may have come between a deletion and its scrub.
+	attempt(ctx, a.log, "scrub", func() error { return a.db.Scrub(ctx) })
+	for {
+		attempt(ctx, a.log, "tidy", func() error {
+			return errors.Join(a.finishErasures(ctx), a.expireFacts(ctx), a.expireRows(ctx, store.StateEntries), a.expireRows(ctx, store.Requests))
+		})
+		a.residents.dropUnusedSince(time.Now().Add(-residentIdle))
+		if !sleep(ctx, tidyInterval) {
+			return
+		}
+	}
+}
+
+func (a *App) finishErasures(ctx context.Context) error {
+	scopes, err := control.PurgingScopes(ctx, a.db.Direct(), workBatch)
+	for _, id := range scopes {
+		err = errors.Join(err, a.purge(ctx, id))
+	}
+	return err
+}
+
+// expiryBatch is how many expired rows one round looks at.
+const expiryBatch = 2000
+
+func (a *App) expireRows(ctx context.Context, table store.Table) error {
+	scopes, err := table.ScopesWithExpired(ctx, a.db.Direct(), now(), expiryBatch)
+	for _, id := range scopes {
+		err = errors.Join(err, a.update(ctx, id, func(s *scopeTx) error { return table.DeleteExpired(ctx, s.tx, id, s.now) }))
+	}
+	return err
+}
+
+func (a *App) expireFacts(ctx context.Context) error {
+	scopes, err := semantic.ScopesWithOverdue(ctx, a.db.Direct(), now(), expiryBatch)
+	for _, id := range scopes {
+		err = errors.Join(err, a.update(ctx, id, func(s *scopeTx) error {
+			_, policy, err := a.policyOfScope(ctx, s)
+			if err != nil {
+				return err
+			}
+			return (&ledger{scopeTx: s, policy: policy}).expire(ctx)
+		}))
+	}
+	return err
+}
+
+// expire ends the facts whose lifetime has run out, and declines those that nobody reviewed in time.
+func (l *ledger) expire(ctx context.Context) error {
+	overdue, err := semantic.Overdue(ctx, l.tx, l.ID, l.now, workBatch)
+	if err != nil {
+		return err
+	}
+	for _, fact := range overdue {
+		verdict := memory.Verdict{Outcome: memory.OutcomeReject, Rule: "lapsed", Reason: "Nobody reviewed it in the time that the policy allows."}
+		if fact.Status == memory.StatusHeld {
+			err = l.decline(ctx, fact)
+		} else {
+			verdict = memory.Verdict{Outcome: memory.OutcomeRetract, Rule: "lifetime", Reason: "The lifetime that the policy gives its kind ran out."}
+			err = l.endLifetime(ctx, fact)
+		}
+		if err != nil {
+			return err
+		}
+		l.record(memory.Decision{Verdict: verdict, FactID: fact.ID})
+	}
+	return l.close(ctx)
+}
+
+func (l *ledger) endLifetime(ctx context.Context, fact memory.Fact) error {
+	ending := memory.Statement{FactID: fact.ID, Ends: memory.StatusExpired, Source: fact.Source, StatedAt: later(fact.ExpiresAt, fact.StatedAt)}
+	if err := l.state(ctx, ending); err != nil {
+		return err
+	}
+	_, err := l.settle(ctx, fact.Lineage)
+	return err
+}

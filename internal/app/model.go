@@ -1,0 +1,163 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/carryover-memory/carryover/internal/store"
+	"github.com/carryover-memory/carryover/internal/store/control"
+	"github.com/carryover-memory/carryover/internal/store/episodic"
+	"github.com/carryover-memory/carryover/internal/store/semantic"
+	"github.com/carryover-memory/carryover/memory"
+	"github.com/carryover-memory/carryover/writepolicy"
+)
+
+// Embedder turns texts into unit vectors.
+type Embedder interface {
+	// ID names the vector space. Vectors of different spaces are never compared.
+	ID() string
+	// IsDefault reports whether this is the model that the built-in extractor was trained with.
+	IsDefault() bool
+	Embed(ctx context.Context, texts []string) ([][]float32, error)
+}
+
+// ModelState is how loading the embedding model went.
+type ModelState string
+
+// The states of the model. In all but ModelReady, recall is by words alone.
+const (
+	ModelLoading     ModelState = "loading"
+	ModelReady       ModelState = "ready"
+	ModelUnavailable ModelState = "unavailable"
+	ModelDisabled    ModelState = "disabled"
+)
+
+// model is the embedding model as it stands at one moment.
+type model struct {
+	embedder Embedder // nil unless it is ready
+	id       string
+	state    ModelState
+	problem  string
+}
+
+type modelHolder struct{ current atomic.Pointer[model] }
+
+func (h *modelHolder) get() model {
+	if m := h.current.Load(); m != nil {
+		return *m
+	}
+	return model{state: ModelLoading}
+}
+
+// UseModel starts using an embedder. Whatever has no vector from it is embedded in the background.
+func (a *App) UseModel(ctx context.Context, embedder Embedder) error {
+	err := a.db.Write(ctx, func(tx store.Tx) error {
+		if changed, err := control.SwitchModel(ctx, tx, embedder.ID()); err != nil || !changed {
+			return err
+		}
+		if err := episodic.ReembedAll(ctx, tx); err != nil {
+			return err
+		}
+		return semantic.ReembedAll(ctx, tx, embedder.ID())
+	})
+	if err != nil {
+		return err
+	}
+	a.model.current.Store(&model{embedder: embedder, id: embedder.ID(), state: ModelReady})
+	a.wake()
+	return nil
+}
+
+// DoWithoutModel carries on by words and rules alone. A nil cause means that no model is wanted.
+func (a *App) DoWithoutModel(cause error) {
+	without := &model{state: ModelDisabled}
+	if cause != nil {
+		without = &model{state: ModelUnavailable, problem: cause.Error()}
+	}
+	a.model.current.Store(without)
+	a.wake()
+}
+
+// embedOne embeds a text that a caller is waiting on. It gives no vector if there is no model.
+func (m model) embedOne(ctx context.Context, text string) (semantic.Embedding, error) {
+	if m.embedder == nil || strings.TrimSpace(text) == "" {
+		return semantic.Embedding{}, nil
+	}
+	vectors, err := m.embedder.Embed(ctx, []string{text})
+	if err != nil {
+		return semantic.Embedding{}, err
+	}
+	return semantic.Embedding{Model: m.id, Vector: vectors[0]}, nil
+}
+
+// embedAll spreads background embedding over the cores.
+func (a *App) embedAll(ctx context.Context, m model, texts []string) ([][]float32, error) {
+	const textsPerTask = 8
+	vectors := make([][]float32, len(texts))
+	tasks, ctx := errgroup.WithContext(ctx)
+	for start := 0; start < len(texts); start += textsPerTask {
+		tasks.Go(func() error {
+			if err := a.cores.Acquire(ctx, 1); err != nil {
+				return err
+			}
+			defer a.cores.Release(1)
+			return contained(func() error {
+				part, err := m.embedder.Embed(ctx, texts[start:min(start+textsPerTask, len(texts))])
+				copy(vectors[start:], part)
+				return err
+			})
+		})
+	}
+	return vectors, tasks.Wait()
+}
+
+// memo embeds each text once, because a sentence that is classified often becomes a fact word for word.
+type memo struct {
+	app     *App
+	model   model
+	vectors map[string][]float32
+}
+
+func (a *App) newMemo() *memo {
+	return &memo{app: a, model: a.model.get(), vectors: map[string][]float32{}}
+}
+
+func (m *memo) embed(ctx context.Context, texts []string) ([][]float32, error) {
+	missing := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return m.vectors[text] != nil })
+	slices.Sort(missing)
+	missing = slices.Compact(missing)
+	vectors, err := m.app.embedAll(ctx, m.model, missing)
+	if err != nil {
+		return nil, err
+	}
+	for i, text := range missing {
+		m.vectors[text] = vectors[i]
+	}
+	return mapSlice(texts, func(text string) []float32 { return m.vectors[text] }), nil
+}
+
+// forClassifier is nil unless the model is the one that the classifier was trained with.
+func (m *memo) forClassifier() writepolicy.EmbedFunc {
+	if m.model.embedder == nil || !m.model.embedder.IsDefault() {
+		return nil
+	}
+	return m.embed
+}
+
+// offers gives each candidate that may be stored its vector.
+func (m *memo) offers(ctx context.Context, candidates []writepolicy.Candidate) ([]offer, error) {
+	var texts []string
+	for _, c := range candidates {
+		if c.Outcome != memory.OutcomeReject && m.model.embedder != nil {
+			texts = append(texts, c.Fact.Text)
+		}
+	}
+	_, err := m.embed(ctx, texts)
+	return mapSlice(candidates, func(c writepolicy.Candidate) offer {
+		return offer{Candidate: c, embedding: semantic.Embedding{Model: m.model.id, Vector: m.vectors[c.Fact.Text]}}
+	}), err
+}

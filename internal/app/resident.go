@@ -1,0 +1,144 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/carryover-memory/carryover/internal/store"
+	"github.com/carryover-memory/carryover/internal/store/episodic"
+	"github.com/carryover-memory/carryover/internal/store/semantic"
+	"github.com/carryover-memory/carryover/memory"
+	"github.com/carryover-memory/carryover/retrieval"
+	"github.com/carryover-memory/carryover/writepolicy"
+)
+
+const (
+	// A resident's lock admits this many readers, or one writer that takes it all.
+	allReaders  = 1 << 20
+	loadTimeout = 2 * time.Minute
+	// bytesPerMention estimates what a fact that has ended or is withheld costs to keep.
+	bytesPerMention = 1 << 10
+)
+
+// resident is the in-memory index of one scope, as of one revision.
+type resident struct {
+	lock *semaphore.Weighted
+	indexes
+}
+
+type indexes struct {
+	model           string
+	epoch, revision int64
+	turns, facts    retrieval.Index
+	ended, withheld writepolicy.Mentions
+	mentions        int
+}
+
+var errBehind = errors.New("the resident index is behind")
+
+// withResident runs fn on a snapshot of a scope and an index that matches it exactly.
+// The lock comes before the snapshot, so the index can be behind it but never ahead.
+func (a *App) withResident(ctx context.Context, id store.ScopeID, model string, fn func(*scopeTx, *resident) error) error {
+	r := a.residents.get(id)
+	exists := false
+	err := r.locked(ctx, 1, func() error {
+		return a.read(ctx, id, func(s *scopeTx) error {
+			if exists = true; r.model != model || r.epoch != s.Epoch || r.revision != s.Revision {
+				return errBehind
+			}
+			return fn(s, r)
+		})
+	})
+	if err == nil && !exists {
+		a.residents.drop(id)
+	}
+	if !errors.Is(err, errBehind) {
+		return err
+	}
+	return r.locked(ctx, allReaders, func() error {
+		// A load outlasts a caller that gives up, or callers with short deadlines would never see a large scope warm.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
+		defer cancel()
+		defer func() { a.residents.resize(id, r, r.bytes()) }()
+		return a.read(ctx, id, func(s *scopeTx) error {
+			if err := r.catchUp(ctx, s, model); err != nil {
+				return err
+			}
+			return fn(s, r)
+		})
+	})
+}
+
+func (r *resident) locked(ctx context.Context, weight int64, fn func() error) error {
+	if err := r.lock.Acquire(ctx, weight); err != nil {
+		return err
+	}
+	defer r.lock.Release(weight)
+	return fn()
+}
+
+func (r *resident) bytes() int64 {
+	return int64(r.turns.Bytes() + r.facts.Bytes() + r.mentions*bytesPerMention)
+}
+
+// catchUp applies the rows that changed. A deletion leaves no row to apply, so it starts a new epoch and forces a reload.
+func (r *resident) catchUp(ctx context.Context, s *scopeTx, model string) error {
+	if r.model != model || r.epoch != s.Epoch || r.revision > s.Revision {
+		r.indexes = indexes{model: model, epoch: s.Epoch}
+	}
+	if err := episodic.EachPassageSince(ctx, s.tx, s.ID, r.revision, func(p episodic.Passage) error {
+		r.turns.Put(retrieval.Record{
+			Ref: retrieval.Ref{Conversation: p.Conversation, Seq: p.Seq}, Part: p.Part, Span: p.Span, Role: p.Role, Speaker: p.Speaker,
+			Time: p.Time, Importance: p.Importance, Terms: p.Terms, Vector: r.usable(p.Model, p.Vector),
+		})
+		return nil
+	}); err != nil {
+		return err
+	}
+	if err := r.catchUpFacts(ctx, s); err != nil {
+		return err
+	}
+	r.revision = s.Revision
+	return nil
+}
+
+func (r *resident) catchUpFacts(ctx context.Context, s *scopeTx) error {
+	var notCurrent []string
+	if err := semantic.EachFactSince(ctx, s.tx, s.ID, r.revision, func(f semantic.Indexed) error {
+		ref := retrieval.Ref{Fact: f.ID}
+		r.ended.Remove(f.ID)
+		r.withheld.Remove(f.ID)
+		if f.Status != memory.StatusCurrent {
+			r.facts.Remove(ref)
+			notCurrent = append(notCurrent, f.ID)
+			return nil
+		}
+		r.facts.Put(retrieval.Record{
+			Ref: ref, Speaker: f.Subject, Time: f.StatedAt, ExpiresAt: f.ExpiresAt,
+			Importance: f.Importance, Terms: f.Terms, Vector: r.usable(f.Model, f.Vector),
+		})
+		return nil
+	}); err != nil {
+		return err
+	}
+	facts, err := semantic.GetFacts(ctx, s.tx, s.ID, notCurrent...)
+	for _, fact := range facts {
+		if r.mentions++; fact.Status.Withheld() {
+			r.withheld.Add(fact)
+		} else {
+			r.ended.Add(fact)
+		}
+	}
+	return err
+}
+
+// usable drops a vector from another model.
+func (r *resident) usable(model string, vector []byte) []byte {
+	if model != r.model {
+		return nil
+	}
+	return vector
+}

@@ -1,0 +1,50 @@
+package app
+
+import (
+	"context"
+
+	"github.com/carryover-memory/carryover/internal/store"
+	"github.com/carryover-memory/carryover/internal/store/control"
+	"github.com/carryover-memory/carryover/internal/store/episodic"
+	"github.com/carryover-memory/carryover/internal/store/semantic"
+	"github.com/carryover-memory/carryover/memory"
+)
+
+// Status describes the server and one tenant.
+type Status struct {
+	Database      string
+	ModelState    ModelState
+	ModelProblem  string
+	Tenant        string
+	PolicyVersion int64
+	Extractor     memory.Origin
+	Users         int64
+	Episodic      episodic.Totals
+	Semantic      semantic.Totals
+}
+
+// GetStatus counts what the caller's tenant holds.
+func (a *App) GetStatus(ctx context.Context) (Status, error) {
+	caller, err := authorizeTenant(ctx, mayInspect)
+	if err != nil {
+		return Status{}, err
+	}
+	model := a.model.get()
+	status := Status{Database: a.db.Name(), ModelState: model.state, ModelProblem: model.problem, Tenant: caller.Tenant}
+	err = a.db.Read(ctx, func(tx store.Tx) error {
+		policy, err := a.policyOf(ctx, tx, caller.Tenant)
+		if err != nil {
+			return err
+		}
+		status.PolicyVersion, status.Extractor = policy.version, policy.Extractor()
+		if status.Users, err = control.CountUsers(ctx, tx, caller.Tenant); err != nil {
+			return err
+		}
+		if status.Episodic, err = episodic.Total(ctx, tx, caller.Tenant); err != nil {
+			return err
+		}
+		status.Semantic, err = semantic.Total(ctx, tx, caller.Tenant)
+		return err
+	})
+	return status, err
+}

@@ -1,0 +1,79 @@
+package app
+
+import (
+	"context"
+	"runtime"
+	"sync"
+
+	"github.com/carryover-memory/carryover/internal/store"
+	"github.com/carryover-memory/carryover/internal/store/control"
+	"github.com/carryover-memory/carryover/internal/store/episodic"
+	"github.com/carryover-memory/carryover/internal/store/semantic"
+	"github.com/carryover-memory/carryover/memory"
+)
+
+const (
+	workBatch   = 64
+	llmParallel = 4
+)
+
+// Work does the background work until ctx ends. Replicas share it through the database.
+func (a *App) Work(ctx context.Context) {
+	var workers sync.WaitGroup
+	for _, l := range a.lanes {
+		workers.Go(func() { l.run(ctx, a.log) })
+	}
+	workers.Go(func() { a.tidy(ctx) })
+	workers.Wait()
+}
+
+// wake tells the lanes that there may be new work, which saves waiting for their next poll.
+func (a *App) wake() {
+	for _, l := range a.lanes {
+		nudge(l.woken)
+	}
+}
+
+// newLanes keeps the kinds of work apart, so that a slow language model holds up nothing else.
+func (a *App) newLanes() []*lane {
+	cores := runtime.GOMAXPROCS(0)
+	digestBy := func(extractor memory.Origin) func(context.Context, episodic.Ref) error {
+		return func(ctx context.Context, ref episodic.Ref) error { return a.digest(ctx, ref, extractor) }
+	}
+	return []*lane{
+		newLane("embed events", cores, a.dueForEmbedding, a.embedEvents),
+		newLane("embed facts", 1, a.scopesWithUnembeddedFacts, a.embedFacts),
+		newLane("digest", cores, a.dueForDigest(true, memory.OriginLLM, memory.OriginSummarizer), digestBy(memory.OriginBuiltin)),
+		newLane("digest by LLM", llmParallel, a.dueForDigest(false, memory.OriginLLM), digestBy(memory.OriginLLM)),
+	}
+}
+
+func (a *App) dueForEmbedding(ctx context.Context) ([]episodic.Ref, error) {
+	if a.model.get().state != ModelReady {
+		return nil, nil
+	}
+	return episodic.DueForEmbedding(ctx, a.db.Direct(), now(), workBatch)
+}
+
+func (a *App) scopesWithUnembeddedFacts(ctx context.Context) ([]episodic.Ref, error) {
+	if a.model.get().state != ModelReady {
+		return nil, nil
+	}
+	scopes, err := semantic.ScopesWithUnembedded(ctx, a.db.Direct(), workBatch)
+	return mapSlice(scopes, func(id store.ScopeID) episodic.Ref { return episodic.Ref{Scope: id} }), err
+}
+
+// dueForDigest finds work among the tenants whose policy names one of the extractors, or among all others.
+func (a *App) dueForDigest(except bool, extractors ...memory.Origin) func(context.Context) ([]episodic.Ref, error) {
+	names := mapSlice(extractors, func(o memory.Origin) string { return string(o) })
+	return func(ctx context.Context) ([]episodic.Ref, error) {
+		if a.model.get().state == ModelLoading { // a digest is better with the model, and is done only once
+			return nil, nil
+		}
+		tenants, err := control.TenantsExtractedBy(ctx, a.db.Direct(), names...)
+		if err != nil || (len(tenants) == 0 && !except) {
+			return nil, err
+		}
+		return episodic.DueForDigest(ctx, a.db.Direct(), episodic.Selection{Tenants: tenants, Except: except}, now(), workBatch)
+	}
+}

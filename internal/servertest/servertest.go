@@ -1,0 +1,185 @@
+// Package servertest runs real servers inside a test's process.
+package servertest
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"log/slog"
+	"net"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	_ "github.com/jackc/pgx/v5/stdlib" // for tests that look behind the API
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/carryover-memory/carryover/client"
+	"github.com/carryover-memory/carryover/internal/embed/embedtest"
+	"github.com/carryover-memory/carryover/internal/pgtest"
+	"github.com/carryover-memory/carryover/internal/store/sqlite"
+	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
+	"github.com/carryover-memory/carryover/server"
+)
+
+// OperatorKey is the admin key of every server here.
+const OperatorKey = "the-operator-key-of-a-test-server"
+
+// SQLite returns the configuration of a server on a new SQLite database, with no model.
+func SQLite(tb testing.TB) server.Config {
+	tb.Helper()
+	return server.Config{DataDir: tb.TempDir(), GRPCAddr: "127.0.0.1:0", HTTPAddr: "127.0.0.1:0", AdminKey: OperatorKey, Model: server.NoModel}
+}
+
+// EachDatabase runs a test on a new database of each kind, in parallel with other tests.
+func EachDatabase(t *testing.T, test func(*testing.T, server.Config)) {
+	t.Helper()
+	t.Parallel()
+	t.Run("sqlite", func(t *testing.T) {
+		t.Parallel()
+		test(t, SQLite(t))
+	})
+	t.Run("postgres", func(t *testing.T) {
+		t.Parallel()
+		config := SQLite(t)
+		config.DataDir, config.DatabaseURL = "", pgtest.URL(t)
+		test(t, config)
+	})
+}
+
+// WithModel returns the configuration with the default embedding model.
+func WithModel(tb testing.TB, config server.Config) server.Config {
+	tb.Helper()
+	embedtest.Encoder(tb) // so that it is in the cache, or the test is left out
+	config.Model = server.DefaultModel
+	return config
+}
+
+// Server is a running server. Its methods are those of the operator's client.
+type Server struct {
+	*client.Client
+	Config             server.Config
+	GRPCAddr, HTTPAddr string
+	// Stop shuts the server down, as the end of the test does.
+	Stop func()
+
+	tb   testing.TB
+	logs lockedBuffer
+}
+
+// Start runs a server and returns once it is ready. Its log is shown if the test fails.
+func Start(tb testing.TB, config server.Config) *Server {
+	tb.Helper()
+	s := &Server{Config: config, tb: tb}
+	ready, ended := make(chan struct{}), make(chan error, 1)
+	config.Logger = slog.New(slog.NewTextHandler(&s.logs, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	config.OnReady = func(grpcAddr, httpAddr net.Addr) {
+		s.GRPCAddr, s.HTTPAddr = grpcAddr.String(), httpAddr.String()
+		close(ready)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() { ended <- server.Run(ctx, config) }()
+	select {
+	case <-ready:
+	case err := <-ended:
+		cancel()
+		tb.Fatalf("starting the server: %v", err)
+	}
+	s.Stop = sync.OnceFunc(func() {
+		cancel()
+		assert.NoError(tb, <-ended)
+		for line := range strings.Lines(s.Logs()) {
+			if tb.Failed() && !strings.Contains(line, "level=DEBUG") {
+				tb.Log(strings.TrimSpace(line))
+			}
+		}
+	})
+	tb.Cleanup(s.Stop)
+	s.Client = s.WithSecret(OperatorKey)
+	return s
+}
+
+// WithSecret returns a client that sends the given secret.
+func (s *Server) WithSecret(secret string, options ...client.Option) *client.Client {
+	s.tb.Helper()
+	c, err := client.New(s.GRPCAddr, secret, options...)
+	require.NoError(s.tb, err)
+	s.tb.Cleanup(func() { assert.NoError(s.tb, c.Close()) })
+	return c
+}
+
+// WithKey creates a key and returns a client that uses it.
+func (s *Server) WithKey(key *pb.CreateKeyRequest) *client.Client {
+	s.tb.Helper()
+	created, err := s.CreateKey(s.tb.Context(), key)
+	require.NoError(s.tb, err)
+	return s.WithSecret(created.Secret)
+}
+
+// As returns a client with a new key of the given role.
+func (s *Server) As(role string) *client.Client {
+	s.tb.Helper()
+	return s.WithKey(&pb.CreateKeyRequest{Role: role})
+}
+
+// Logs returns all that the server has logged, at every level.
+func (s *Server) Logs() string { return s.logs.String() }
+
+// Dump returns every value in the database, by table, as text.
+func (s *Server) Dump() map[string]string {
+	s.tb.Helper()
+	driver, source, tables := "pgx", s.Config.DatabaseURL, "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
+	if source == "" {
+		driver, source, tables = "sqlite", filepath.Join(s.Config.DataDir, sqlite.FileName), "SELECT name FROM sqlite_schema WHERE type = 'table'"
+	}
+	db, err := sql.Open(driver, source)
+	require.NoError(s.tb, err)
+	defer db.Close()
+	dump := map[string]string{}
+	for table := range strings.FieldsSeq(s.valuesOf(db, tables)) {
+		dump[table] = s.valuesOf(db, "SELECT * FROM "+table)
+	}
+	return dump
+}
+
+func (s *Server) valuesOf(db *sql.DB, query string) string {
+	s.tb.Helper()
+	rows, err := db.QueryContext(s.tb.Context(), query)
+	require.NoError(s.tb, err)
+	defer rows.Close()
+	columns, err := rows.Columns()
+	require.NoError(s.tb, err)
+	values := make([]any, len(columns))
+	for i := range values {
+		values[i] = new(sql.RawBytes)
+	}
+	var text strings.Builder
+	for rows.Next() {
+		require.NoError(s.tb, rows.Scan(values...))
+		for _, value := range values {
+			fmt.Fprintf(&text, "%s\t", *value.(*sql.RawBytes))
+		}
+		text.WriteString("\n")
+	}
+	require.NoError(s.tb, rows.Err())
+	return text.String()
+}
+
+type lockedBuffer struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (b *lockedBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(p)
+}
+
+func (b *lockedBuffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.String()
+}

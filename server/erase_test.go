@@ -1,0 +1,176 @@
+package server_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/carryover-memory/carryover/internal/servertest"
+	"github.com/carryover-memory/carryover/internal/store"
+	"github.com/carryover-memory/carryover/memory"
+	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
+	"github.com/carryover-memory/carryover/server"
+)
+
+// filesWith names the files of a SQLite server that hold a marker.
+func filesWith(t *testing.T, s *servertest.Server, marker string) (files []string) {
+	t.Helper()
+	if s.Config.DatabaseURL != "" {
+		return nil
+	}
+	// Another process reads them, because closing a file would drop this one's locks on it.
+	found, _ := exec.CommandContext(t.Context(), "grep", "-rlia", marker, s.Config.DataDir).Output()
+	return strings.Fields(string(found))
+}
+
+func TestErasingAUserLeavesNothingInAnyTableOrFile(t *testing.T) {
+	eachServerWithModel(t, func(t *testing.T, s *servertest.Server) {
+		ctx := t.Context()
+		const erased, marker = "quokka@example.com", "quokka"
+		say(t, s.Client, "c", user("I live in Oslo."))
+		untouched := s.Dump()
+
+		must(s.AppendEvents(ctx, &pb.AppendEventsRequest{User: erased, Conversation: "quokka-chat", Wait: true, Events: []*pb.Event{
+			{Id: "quokka-1", Role: "user", Speaker: "Quokka", Text: "I breed quokkas on my farm.", Payload: []byte(marker)},
+		}}))
+		first := must(s.AddFact(ctx, &pb.AddFactRequest{User: erased, Text: "Sponsors a quokka", Key: "quokka_key", Data: `"quokka"`})).Fact
+		must(s.As("agent").SupersedeFact(ctx, &pb.SupersedeFactRequest{User: erased, Id: first.Id, Text: "Sponsors no quokka", Reason: marker}))
+		must(s.PutState(ctx, &pb.PutStateRequest{User: erased, Key: marker, Value: marker}))
+		must(s.Recall(ctx, &pb.RecallRequest{User: erased, Query: marker}))
+		if s.Config.DatabaseURL == "" {
+			require.NotEmpty(t, filesWith(t, s, marker))
+		}
+
+		receipt := must(s.EraseUser(ctx, &pb.EraseUserRequest{User: erased}))
+		assert.Empty(t, filesWith(t, s, marker))
+		assert.Empty(t, tablesWith(s, marker))
+		assert.Empty(t, must(s.Recall(ctx, &pb.RecallRequest{User: erased, Query: marker})).Items)
+		after := s.Dump()
+		for _, table := range store.Inventory {
+			if table.Erasure == store.Purged {
+				assert.Positive(t, receipt.Rows[table.Name], "this test should plant a row in %s", table.Name)
+				assert.Equal(t, untouched[table.Name], after[table.Name], table.Name)
+			}
+		}
+	})
+}
+
+// SQLite moves rows between pages as tables grow, which can leave copies that deleting the row does not reach.
+func TestErasureLeavesNoCopiesAmongOtherUsersRows(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, servertest.SQLite(t))
+	random := rand.New(rand.NewPCG(1, 2))
+	names := []string{"quokka", "wombat", "numbat", "bilby"}
+	for range 400 {
+		name := names[random.IntN(len(names))]
+		var batch []*pb.Event
+		for range 1 + random.IntN(12) {
+			batch = append(batch, &pb.Event{Id: fmt.Sprint(name, random.Int()), Role: "tool", Text: strings.Repeat(name+" ", 1+random.IntN(60))})
+		}
+		must(s.AppendEvents(t.Context(), &pb.AppendEventsRequest{User: name, Conversation: fmt.Sprint(name, random.IntN(40)), Events: batch}))
+		must(s.PutState(t.Context(), &pb.PutStateRequest{User: name, Key: fmt.Sprint(name, random.IntN(40)), Value: strings.Repeat(name, random.IntN(200))}))
+	}
+	for _, name := range names {
+		require.NotEmpty(t, filesWith(t, s, name))
+		must(s.EraseUser(t.Context(), &pb.EraseUserRequest{User: name}))
+		assert.Empty(t, filesWith(t, s, name), name)
+	}
+}
+
+func TestErasureHoldsAtOnceAndAgainstLateRetries(t *testing.T) {
+	servertest.EachDatabase(t, func(t *testing.T, config server.Config) {
+		ctx := t.Context()
+		s, replica := servertest.Start(t, config), servertest.Start(t, config)
+		lateAppend := &pb.AppendEventsRequest{User: ada, Conversation: "c", RequestId: "a", Events: []*pb.Event{user("I breed quokkas.")}}
+		lateFact := &pb.AddFactRequest{User: ada, Text: "Sponsors a quokka", RequestId: "f"}
+		lateState := &pb.PutStateRequest{User: ada, Key: "k", Value: "quokka", RequestId: "s"}
+		must(s.AppendEvents(ctx, lateAppend))
+		must(s.AddFact(ctx, lateFact))
+		must(s.PutState(ctx, lateState))
+		for range 3 { // more rows than one batch of the purge
+			post(t, s.Client, "bulk", slices.Repeat([]*pb.Event{assistant("quokka")}, 1000)...)
+		}
+		require.NotEmpty(t, recall(t, replica.Client, "quokka").Items)
+
+		erase := &pb.EraseUserRequest{User: ada, Wait: new(false), RequestId: "e"}
+		assert.EqualValues(t, 3001, must(s.EraseUser(ctx, erase)).Rows["events"])
+		assert.Empty(t, recall(t, replica.Client, "quokka").Items)
+		assert.Empty(t, events(t, replica.Client, "c"))
+
+		assert.True(t, must(replica.AppendEvents(ctx, lateAppend)).Erased)
+		assert.Nil(t, must(replica.AddFact(ctx, lateFact)).Fact)
+		_, err := replica.PutState(ctx, lateState)
+		require.ErrorIs(t, err, memory.ErrPrecondition)
+		assert.Empty(t, tablesWith(s, "quokka"))
+		assert.Zero(t, must(s.GetStatus(ctx, &pb.GetStatusRequest{})).Users)
+
+		say(t, s.Client, "c", assistant("a fresh start"))
+		must(s.EraseUser(ctx, erase))
+		assert.Equal(t, []string{"a fresh start"}, texts(recall(t, replica.Client, "").Items), "a retried erasure spares what came after it")
+	})
+}
+
+func TestAnErasureThatNobodyWaitsForIsFinished(t *testing.T) {
+	servertest.EachDatabase(t, func(t *testing.T, config server.Config) {
+		s := servertest.Start(t, config)
+		say(t, s.Client, "c", user("I breed quokkas."))
+		must(s.EraseUser(t.Context(), &pb.EraseUserRequest{User: ada, Wait: new(false)}))
+		s.Stop()
+		s = servertest.Start(t, config)
+		require.Eventually(t, func() bool { return tablesWith(s, "quokka") == nil && filesWith(t, s, "quokka") == nil }, patience, 5*glance)
+	})
+}
+
+func TestForgettingMasksTheWordsAndKeepsTheRest(t *testing.T) {
+	eachServerWithModel(t, func(t *testing.T, s *servertest.Server) {
+		ctx := t.Context()
+		turn := user("I live in Tromsdalen. I play the cello.")
+		turn.Payload = []byte("Tromsdalen")
+		say(t, s.Client, "c", turn, assistant("Tromsdalen is beautiful! How long have you played?"))
+		say(t, s.Client, "later", assistant("Welcome back. You live in Tromsdalen, as I recall."))
+		home := itemWith(t, recall(t, s.Client, "where do I live", pb.Tier_TIER_SEMANTIC), "Tromsdalen").Fact
+		moved := must(s.SupersedeFact(ctx, &pb.SupersedeFactRequest{User: ada, Id: home.Id, Text: "I live in Miraflores", Reason: "left Tromsdalen"})).Fact
+
+		forgotten := must(s.As("agent").ForgetFact(ctx, &pb.ForgetFactRequest{User: ada, Id: moved.Id}))
+		assert.EqualValues(t, 2, forgotten.VersionsRemoved)
+		assert.EqualValues(t, 3, forgotten.EventsMasked)
+		for _, marker := range []string{"Tromsdalen", "Miraflores"} {
+			assert.Empty(t, filesWith(t, s, marker))
+			assert.Empty(t, tablesWith(s, marker))
+		}
+
+		masked, cello := events(t, s.Client, "c")[0], onlyFact(t, s.Client)
+		assert.Regexp(t, `^\[forgotten\]\.? I play the cello\.$`, masked.Text)
+		assert.Empty(t, masked.Payload)
+		assert.Regexp(t, `^I play the cello\.?$`, masked.Text[cello.Evidence[0].Start:cello.Evidence[0].End], "evidence follows the words that moved")
+		assert.Contains(t, summary(t, s.Client, "c"), "cello")
+		require.Eventually(t, func() bool {
+			return itemWith(t, recall(t, s.Client, "cello", pb.Tier_TIER_EPISODIC), "cello").Score.Similarity > 0
+		}, patience, glance, "what is left is embedded again")
+	})
+}
+
+func TestForgettingAndErasingVoidADigestInFlight(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *servertest.Server) {
+		ctx := t.Context()
+		setPolicy(t, s.Client, "extractor: summarizer")
+		for _, destroy := range []func(*pb.Fact){
+			func(f *pb.Fact) { must(s.ForgetFact(ctx, &pb.ForgetFactRequest{User: ada, Id: f.Id})) },
+			func(*pb.Fact) { must(s.EraseUser(ctx, &pb.EraseUserRequest{User: ada})) },
+		} {
+			fact := addFact(t, s.Client, "I live in Tromsdalen")
+			post(t, s.Client, "c", user("I live in Tromsdalen."))
+			lease := must(s.LeaseRange(ctx, &pb.LeaseRangeRequest{})).Lease
+			destroy(fact)
+			_, err := s.SubmitNotes(ctx, submission(lease, "I live in Tromsdalen"))
+			require.ErrorIs(t, err, memory.ErrConflict)
+			assert.Empty(t, tablesWith(s, "Tromsdalen"))
+		}
+	})
+}

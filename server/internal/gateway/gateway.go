@@ -1,0 +1,72 @@
+// Package gateway serves the gRPC services as JSON over HTTP. It calls them over
+// a connection, so that its requests pass the same interceptors as any other.
+package gateway
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/carryover-memory/carryover/memory"
+	routes "github.com/carryover-memory/carryover/server/internal/gateway/carryover/v1"
+	"github.com/carryover-memory/carryover/server/internal/intercept"
+)
+
+// New returns the handler of the routes in proto/http.yaml.
+func New(ctx context.Context, conn *grpc.ClientConn) (http.Handler, error) {
+	mux := runtime.NewServeMux(
+		runtime.WithMarshalerOption(runtime.MIMEWildcard, newStrictJSON()),
+		runtime.SetQueryParameterParser(strictQuery{}),
+		runtime.WithDisablePathLengthFallback(),
+		runtime.WithIncomingHeaderMatcher(noHeaders), // Authorization always passes
+		runtime.WithOutgoingHeaderMatcher(noHeaders),
+		runtime.WithErrorHandler(writeError),
+		runtime.WithRoutingErrorHandler(writeRoutingError),
+	)
+	err := errors.Join(
+		routes.RegisterEpisodicServiceHandler(ctx, mux, conn),
+		routes.RegisterSemanticServiceHandler(ctx, mux, conn),
+		routes.RegisterWorkingServiceHandler(ctx, mux, conn),
+		routes.RegisterRecallServiceHandler(ctx, mux, conn),
+		routes.RegisterSummarizerServiceHandler(ctx, mux, conn),
+		routes.RegisterAdminServiceHandler(ctx, mux, conn),
+	)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cache-Control", "no-store")
+		if key := r.Header.Get("Authorization"); key == "" || strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }) {
+			// There is no point in parsing the body.
+			writeError(r.Context(), mux, newStrictJSON(), w, r,
+				intercept.Status(codes.Unauthenticated, "KEY_MISSING", "", `the request has no usable key: send "Authorization: Bearer KEY"`))
+			return
+		}
+		r.Body = http.MaxBytesReader(w, r.Body, memory.MaxRequestBytes)
+		mux.ServeHTTP(w, r)
+	}), err
+}
+
+func noHeaders(string) (string, bool) { return "", false }
+
+// writeError gives the gateway's own refusals the same shape as the services'.
+func writeError(ctx context.Context, mux *runtime.ServeMux, marshaler runtime.Marshaler, w http.ResponseWriter, r *http.Request, err error) {
+	refusal := status.Convert(err)
+	if refusal.Code() == codes.InvalidArgument && len(refusal.Details()) == 0 {
+		err = intercept.Status(codes.InvalidArgument, "MALFORMED_REQUEST", "", refusal.Message())
+	}
+	runtime.DefaultHTTPErrorHandler(ctx, mux, marshaler, w, r, err)
+}
+
+func writeRoutingError(ctx context.Context, mux *runtime.ServeMux, marshaler runtime.Marshaler, w http.ResponseWriter, r *http.Request, httpStatus int) {
+	message := "there is no such route"
+	if httpStatus == http.StatusMethodNotAllowed {
+		message = "the route does not take that method"
+	}
+	err := &runtime.HTTPStatusError{HTTPStatus: httpStatus, Err: intercept.Status(codes.Unimplemented, "NO_SUCH_ROUTE", "", message)}
+	runtime.DefaultHTTPErrorHandler(ctx, mux, marshaler, w, r, err)
+}

@@ -1,0 +1,31 @@
+package gateway
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
+	"github.com/grpc-ecosystem/grpc-gateway/v2/utilities"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+)
+
+// strictQuery refuses unknown query parameters, so that a misspelt filter does not widen a list.
+type strictQuery struct{}
+
+func (strictQuery) Parse(message proto.Message, values url.Values, filter *utilities.DoubleArray) error {
+	// The gateway has one parser for the whole process, which may serve other APIs.
+	if descriptor := message.ProtoReflect().Descriptor(); descriptor.ParentFile().Package() == "carryover.v1" {
+		for name, given := range values {
+			if descriptor.Fields().ByJSONName(name) == nil && descriptor.Fields().ByName(protoreflect.Name(name)) == nil {
+				return fmt.Errorf("%.200q: is an unknown parameter", name)
+			}
+			if slices.ContainsFunc(given, func(value string) bool { return !utf8.ValidString(value) }) {
+				return fmt.Errorf("%s: is not valid UTF-8", name)
+			}
+		}
+	}
+	return (&runtime.DefaultQueryParser{}).Parse(message, values, filter)
+}

@@ -1,0 +1,110 @@
+// Package intercept is what every call passes through on its way to a handler.
+package intercept
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors"
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/logging"
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/recovery"
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/selector"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+
+	"github.com/carryover-memory/carryover/internal/app"
+	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
+)
+
+// Chain returns the interceptors as server options.
+func Chain(a *app.App, log *slog.Logger) []grpc.ServerOption {
+	logged := []logging.Option{logging.WithLogOnEvents(logging.FinishCall), logging.WithLevels(logLevel)}
+	recovered := recovery.WithRecoveryHandler(app.PanicError)
+	return []grpc.ServerOption{
+		grpc.ChainUnaryInterceptor(
+			logging.UnaryServerInterceptor(callLogger(log), logged...), // first, so that refusals are logged
+			translateErrors(log),
+			recovery.UnaryServerInterceptor(recovered),
+			boundDeadline, // before auth, which asks the database
+			selector.UnaryServerInterceptor(auth.UnaryServerInterceptor(authenticate(a)), needsKey),
+			validate, // after auth, so that strangers are told nothing
+		),
+		grpc.ChainStreamInterceptor(
+			logging.StreamServerInterceptor(callLogger(log), logged...),
+			translateStreamErrors(log),
+			recovery.StreamServerInterceptor(recovered),
+			selector.StreamServerInterceptor(auth.StreamServerInterceptor(authenticate(a)), needsKey),
+		),
+	}
+}
+
+// needsKey exempts only health and reflection, which hold nothing of any tenant's.
+var needsKey = selector.MatchFunc(func(_ context.Context, call interceptors.CallMeta) bool {
+	return !strings.HasPrefix(call.Service, "grpc.health.") && !strings.HasPrefix(call.Service, "grpc.reflection.")
+})
+
+func authenticate(a *app.App) auth.AuthFunc {
+	return func(ctx context.Context) (context.Context, error) {
+		secret, _ := auth.AuthFromMD(ctx, "bearer") // Authenticate explains a missing key
+		caller, err := a.Authenticate(ctx, strings.TrimSpace(secret))
+		return app.WithCaller(ctx, caller), err
+	}
+}
+
+const (
+	usualDeadline = time.Minute
+	longDeadline  = 11 * time.Minute
+)
+
+// longCalls may wait for a digest, a purge or a language model.
+var longCalls = []string{
+	pb.EpisodicService_AppendEvents_FullMethodName,
+	pb.SemanticService_ForgetFact_FullMethodName,
+	pb.SemanticService_DryRun_FullMethodName,
+	pb.AdminService_EraseUser_FullMethodName,
+	pb.AdminService_ReplayDigests_FullMethodName,
+}
+
+// boundDeadline caps every call. A caller's own deadline holds if it is sooner.
+func boundDeadline(ctx context.Context, req any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
+	limit := usualDeadline
+	if slices.Contains(longCalls, info.FullMethod) {
+		limit = longDeadline
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	reply, err := handler(ctx, req)
+	if err != nil && ctx.Err() != nil {
+		return nil, ctx.Err() // whatever a driver made of being interrupted
+	}
+	return reply, err
+}
+
+// loggedFields leaves out the error's text, which may quote the request.
+var loggedFields = []string{"grpc.service", "grpc.method", "grpc.code", "grpc.time_ms", "peer.address"}
+
+func callLogger(log *slog.Logger) logging.Logger {
+	return logging.LoggerFunc(func(ctx context.Context, level logging.Level, message string, fields ...any) {
+		if !log.Enabled(ctx, slog.Level(level)) {
+			return
+		}
+		var kept []any
+		for i := logging.Fields(fields).Iterator(); i.Next(); {
+			if name, value := i.At(); slices.Contains(loggedFields, name) {
+				kept = append(kept, name, value)
+			}
+		}
+		log.Log(ctx, slog.Level(level), message, kept...)
+	})
+}
+
+func logLevel(code codes.Code) logging.Level {
+	if code == codes.OK {
+		return logging.LevelDebug
+	}
+	return logging.DefaultServerCodeToLevel(code)
+}

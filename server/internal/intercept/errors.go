@@ -1,0 +1,78 @@
+package intercept
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/carryover-memory/carryover/memory"
+)
+
+var codeOfClass = map[error]codes.Code{
+	memory.ErrInvalid:         codes.InvalidArgument,
+	memory.ErrNotFound:        codes.NotFound,
+	memory.ErrConflict:        codes.Aborted,
+	memory.ErrPrecondition:    codes.FailedPrecondition,
+	memory.ErrUnauthenticated: codes.Unauthenticated,
+	memory.ErrDenied:          codes.PermissionDenied,
+	memory.ErrOverloaded:      codes.ResourceExhausted,
+	memory.ErrUnavailable:     codes.Unavailable,
+}
+
+func translateErrors(log *slog.Logger) grpc.UnaryServerInterceptor {
+	return func(ctx context.Context, req any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
+		reply, err := handler(ctx, req)
+		if err != nil {
+			return nil, toStatus(ctx, log, info.FullMethod, err)
+		}
+		return reply, nil
+	}
+}
+
+func translateStreamErrors(log *slog.Logger) grpc.StreamServerInterceptor {
+	return func(server any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
+		if err := handler(server, stream); err != nil {
+			return toStatus(stream.Context(), log, info.FullMethod, err)
+		}
+		return nil
+	}
+}
+
+// toStatus shows the caller only what the domain meant it to see. Any other cause goes to the log.
+func toStatus(ctx context.Context, log *slog.Logger, method string, err error) error {
+	if known, ok := errors.AsType[*memory.Error](err); ok {
+		if errors.Is(known, memory.ErrUnavailable) {
+			log.ErrorContext(ctx, "a dependency is unavailable", "method", method, "error", err)
+		}
+		return Status(codeOfClass[known.Class], known.Reason, known.Field, known.Error())
+	}
+	if _, ok := status.FromError(err); ok {
+		return err
+	}
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return Status(codes.DeadlineExceeded, "DEADLINE_EXCEEDED", "", "the call ran out of time; a write may or may not have happened, so retry it with the same request id")
+	case errors.Is(err, context.Canceled):
+		return Status(codes.Canceled, "CANCELLED", "", "the call was cancelled")
+	}
+	log.ErrorContext(ctx, "a call failed", "method", method, "error", err)
+	return Status(codes.Internal, "INTERNAL", "", "the server failed; its log has the cause")
+}
+
+// Status makes an error with an ErrorInfo, which names the field at fault if there is one.
+func Status(code codes.Code, reason, field, message string) error {
+	info := &errdetails.ErrorInfo{Domain: "carryover", Reason: reason}
+	if field != "" {
+		info.Metadata = map[string]string{"field": field}
+	}
+	plain := status.New(code, message)
+	if detailed, err := plain.WithDetails(info); err == nil {
+		return detailed.Err()
+	}
+	return plain.Err()
+}

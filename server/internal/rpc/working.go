@@ -1,0 +1,43 @@
+package rpc
+
+import (
+	"context"
+
+	"github.com/carryover-memory/carryover/internal/app"
+	"github.com/carryover-memory/carryover/memory"
+	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
+)
+
+type workingService struct {
+	pb.UnsafeWorkingServiceServer
+	app *app.App
+}
+
+func (s workingService) GetState(ctx context.Context, req *pb.GetStateRequest) (*pb.GetStateResponse, error) {
+	entry, err := s.app.GetState(ctx, req.User, req.Conversation, req.Key)
+	return &pb.GetStateResponse{Entry: toStateEntry(entry)}, err
+}
+
+func (s workingService) PutState(ctx context.Context, req *pb.PutStateRequest) (*pb.PutStateResponse, error) {
+	entry, err := s.app.PutState(ctx, app.StateChange{
+		User: req.User, Revision: req.Revision, TTL: req.Ttl.AsDuration(), Request: requestOf(req),
+		Entry: memory.StateEntry{Conversation: req.Conversation, Key: req.Key, Value: req.Value, Replay: fromEnum[memory.Replay](req.Replay)},
+	})
+	entry.Value = "" // the caller has it, and it may be large
+	return &pb.PutStateResponse{Entry: toStateEntry(entry)}, err
+}
+
+func (s workingService) DeleteState(ctx context.Context, req *pb.DeleteStateRequest) (*pb.DeleteStateResponse, error) {
+	err := s.app.DeleteState(ctx, app.StateChange{
+		User: req.User, Revision: req.Revision, Request: requestOf(req),
+		Entry: memory.StateEntry{Conversation: req.Conversation, Key: req.Key},
+	})
+	return &pb.DeleteStateResponse{}, err
+}
+
+func toStateEntry(e memory.StateEntry) *pb.StateEntry {
+	return &pb.StateEntry{
+		Conversation: e.Conversation, Key: e.Key, Value: e.Value, Revision: e.Revision, Replay: toEnum[pb.Replay](e.Replay),
+		UpdateTime: toTimestamp(e.UpdatedAt), ExpireTime: toTimestamp(e.ExpiresAt),
+	}
+}

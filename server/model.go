@@ -1,0 +1,56 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/carryover-memory/carryover/internal/app"
+	"github.com/carryover-memory/carryover/internal/embed"
+)
+
+const (
+	firstModelRetry   = 2 * time.Second
+	longestModelRetry = 5 * time.Minute
+)
+
+// loadModel keeps trying until it has the embedding model or ctx ends, and returns
+// the model if it got one. It calls settled after each try.
+func loadModel(ctx context.Context, config Config, a *app.App, settled func()) *embed.Encoder {
+	if config.Model == NoModel {
+		config.Logger.WarnContext(ctx, "the embedding model is turned off, so recall is by words alone")
+		a.DoWithoutModel(nil)
+		settled()
+		return nil
+	}
+	for pause := firstModelRetry; ; pause = min(2*pause, longestModelRetry) {
+		encoder, err := useModel(ctx, config, a)
+		if ctx.Err() != nil {
+			return encoder
+		}
+		if err == nil {
+			settled()
+			return encoder
+		}
+		config.Logger.ErrorContext(ctx, "NO EMBEDDING MODEL: recall is by words alone until it can be loaded, and the backlog is embedded then",
+			"model", config.Model, "error", err, "retry_in", pause)
+		a.DoWithoutModel(err)
+		settled()
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(pause):
+		}
+	}
+}
+
+func useModel(ctx context.Context, config Config, a *app.App) (*embed.Encoder, error) {
+	encoder, err := embed.Open(ctx, config.Model, config.Logger)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.UseModel(ctx, encoder); err != nil {
+		return nil, errors.Join(err, encoder.Close())
+	}
+	return encoder, nil
+}
