@@ -1,0 +1,179 @@
+package writepolicy
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/carryover-memory/carryover/memory"
+	"github.com/carryover-memory/carryover/writepolicy/internal/claim"
+	"github.com/carryover-memory/carryover/writepolicy/internal/english"
+	"github.com/carryover-memory/carryover/writepolicy/internal/lift"
+)
+
+// extraction settles turns in order, since each may lean on the one before.
+type extraction struct {
+	gate   *gate
+	known  []memory.Fact
+	topics map[voice]*topic
+}
+
+// voice tells one speaker of a conversation from another.
+type voice struct {
+	role    memory.Role
+	speaker string
+}
+
+func voiceOf(event memory.Event) voice { return voice{event.Role, event.Speaker} }
+
+// topic is the last fact that a speaker stated.
+type topic struct {
+	lift.Statement
+	index int // of its event
+}
+
+const (
+	// keepScore is the classifier's score from which a statement is kept.
+	keepScore = 0.5
+	// answerBonus lowers that bar for a reply to a question about the speaker.
+	answerBonus = 0.2
+	// maxFactsPerTurn stops a pasted diary from flooding memory. The most important stay.
+	maxFactsPerTurn = 40
+	// correctionWindow is how long a fact from another conversation can be the one that a bare correction means.
+	correctionWindow = 7 * 24 * time.Hour
+)
+
+func (x *extraction) settle(t *turn) []Candidate {
+	previous := x.topics[voiceOf(t.event)]
+	if previous != nil && (t.index-previous.index > contextEvents || !previous.FollowsUp(t.prompt, t.question)) {
+		previous = nil
+	}
+	var candidates []Candidate
+	kept := false
+	for i, f := range t.findings {
+		rule := x.decide(t, i, previous != nil, kept)
+		if rule != "" {
+			candidates = append(candidates, rule.reject(t.event, f.span))
+			continue
+		}
+		candidate := x.propose(t, f.Statement, f.span)
+		if candidate.Outcome != memory.OutcomeReject {
+			x.topics[voiceOf(t.event)], kept = &topic{f.Statement, t.index}, true
+		}
+		candidates = append(candidates, candidate)
+	}
+	if previous != nil && !kept {
+		candidates = x.confirm(t, previous, candidates)
+	}
+	return condense(candidates)
+}
+
+// decide returns the rule that refuses the i-th finding, or completes it for the gate.
+func (x *extraction) decide(t *turn, i int, followsUp, kept bool) extractRule {
+	f := t.findings[i]
+	switch {
+	case f.refusal == ruleIncomplete:
+		return x.correct(t, f)
+	case f.refusal != "":
+		return f.refusal
+	case f.Remember || f.Claim.Standing:
+		return ""
+	case f.Worth < lift.Unlikely:
+		return worthRules[f.Worth]
+	case (kept || followsUp) && (f.Facet() || f.Dangles()):
+		return ruleElaboration
+	case !t.worthKeeping(f):
+		return ruleNotLasting
+	case f.answer || !f.Dangles() && english.FirstPerson(english.Words(f.Text)) || f.Worth >= lift.Likely && !f.Dangles():
+		return ""
+	}
+	if joined, ok := f.After(t.previousText(i)); ok && f.Dangles() && !t.findings[i-1].Dangles() && t.findings[i-1].Worth >= lift.Remark {
+		f.Statement, f.span.Start = joined, t.findings[i-1].span.Start
+		return ""
+	}
+	if answered, ok := f.Answering(t.question); ok {
+		f.Statement = answered
+		return ""
+	}
+	if !f.Dangles() {
+		return ""
+	}
+	return ruleIncomplete
+}
+
+func (t *turn) worthKeeping(f *finding) bool {
+	if !f.scored {
+		return f.Worth >= lift.Likely || f.answer
+	}
+	bar := keepScore
+	if lift.AsksAboutListener(t.question) {
+		bar -= answerBonus
+	}
+	return f.score >= bar
+}
+
+// correct completes a bare correction from the speaker's last fact, in this conversation or a recent one.
+func (x *extraction) correct(t *turn, f *finding) extractRule {
+	var meant string
+	if last := x.topics[voiceOf(t.event)]; last != nil && t.index-last.index <= 2*contextEvents {
+		meant = last.Text
+	} else if i := slices.IndexFunc(x.known, func(fact memory.Fact) bool { return mayBeCorrected(fact, t.event) }); i >= 0 {
+		meant = ownWords(x.known[i])
+	}
+	corrected, ok := lift.Correct(meant, f.Text)
+	if !ok {
+		return ruleIncomplete
+	}
+	f.Statement = lift.New(corrected)
+	return ""
+}
+
+func mayBeCorrected(fact memory.Fact, event memory.Event) bool {
+	age := event.StatedAt().Sub(fact.StatedAt)
+	speaker := speakerLabel(event)
+	return age >= 0 && (age <= correctionWindow || fact.Key != "") && strings.HasPrefix(fact.Subject, speaker)
+}
+
+// confirm makes a reply to "What do you like about it?" evidence for the fact
+// that prompted the question, since alone it would be a fact about nothing.
+func (x *extraction) confirm(t *turn, previous *topic, candidates []Candidate) []Candidate {
+	for i, f := range t.findings {
+		if f.refusal != "" || !f.Elaborates() || f.Claim.Ends() && !previous.Claim.Ends() || !previous.Claim.Has(claim.Taste) && f.Worth < lift.Unlikely {
+			continue
+		}
+		if candidate := x.propose(t, previous.Statement, f.span); candidate.Outcome == memory.OutcomeStore {
+			candidates[i], previous.index = candidate, t.index
+		}
+		break
+	}
+	return candidates
+}
+
+func (x *extraction) propose(t *turn, s lift.Statement, span memory.Span) Candidate {
+	proposal := Proposal{Origin: memory.OriginBuiltin, Text: s.Text, EventID: t.event.ID}
+	if s.Remember {
+		proposal.Importance = new(importanceVital)
+	}
+	return x.gate.judgeAt(proposal, t.index, span)
+}
+
+// condense reports each rule of rejection once, and bounds the facts of one turn.
+func condense(candidates []Candidate) []Candidate {
+	var facts []*Candidate
+	for i := len(candidates) - 1; i >= 0; i-- {
+		if candidates[i].Outcome != memory.OutcomeReject {
+			facts = append(facts, &candidates[i])
+		}
+	}
+	slices.SortStableFunc(facts, func(a, b *Candidate) int { return cmp.Compare(b.Fact.Importance, a.Fact.Importance) })
+	for _, excess := range facts[min(len(facts), maxFactsPerTurn):] {
+		*excess = Candidate{Verdict: ruleTooMany.verdict(), Origin: excess.Origin, Fact: memory.Fact{Evidence: excess.Fact.Evidence}}
+	}
+	reported := map[string]bool{}
+	return slices.DeleteFunc(candidates, func(c Candidate) bool {
+		again := c.Outcome == memory.OutcomeReject && reported[c.Rule]
+		reported[c.Rule] = true
+		return again
+	})
+}

@@ -1,0 +1,302 @@
+package claim
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/carryover-memory/carryover/memory"
+	"github.com/carryover-memory/carryover/writepolicy/internal/phrase"
+)
+
+var (
+	likes = phrase.New(`like|love|enjoy|adore|prefer|favor|fancy|appreciate|liked|loved|enjoyed|adored|preferred
+		loving|enjoying|liking|preferring|appreciating|rather
+		getting|gotten|got? more? into
+		a|an? big|huge|massive|lifelong|avid|great|real|much_of_a|the_biggest? fan of?
+		big|keen|hooked on
+		keen to
+		fond of
+		more? drawn|partial|addicted|attracted more? to|towards
+		more? interested in
+		obsessed|fascinated|in_love with|by
+		fallen|fell in love with
+		passionate|crazy|mad|all about
+		gravitate|gravitating|lean|leaning more? to|toward
+		listening|listen to
+		care for
+		a sucker|soft_spot|passion|weakness|preference for
+		can not get enough of
+		swear by`)
+	dislikes = phrase.New(`hate|dislike|detest|loathe|despise|hated|disliked|loathed|hating|disliking
+		can|could not stand|bear|abide|stomach
+		sick|tired|bored of|with
+		fed up with
+		an aversion to`)
+	tiresOf = phrase.New(`gone|went off
+		lost interest in
+		outgrew|outgrown
+		grew|grown out of
+		moved on from`)
+	// Verdicts follow the thing that they judge.
+	goodVerdicts = phrase.New(`be|was now? my|our new|all_time|absolute? favorite|jam|passion|thing
+		have? grown|grew on me`)
+	badVerdicts = phrase.New(`be not|no_longer my thing|cup|favorite|style|scene
+		be not|no_longer for me
+		do_not|no_longer appeal|resonate|click|interest|do_it
+		be not doing it for me`)
+	banned = phrase.New(`be off the menu|table`, `be off limits`, `be a no go`)
+
+	negations   = phrase.List(`not never no_longer no avoid avoiding stay_away_from steer_clear_of refuse_to`)
+	formerly    = phrase.List(`used_to formerly previously`)
+	auxiliaries = phrase.New(`be|been|do|have_been|now|still|always|lately|recently|usually|generally|mostly|often|even|much|so|that|both|all|sure
+		have got|always|never|not|recently|now|since|long
+		think|guess|know|realized|realised|noticed|found|find|discovered|admit|remembered|feel_like that|how_much? i
+		find|found|finding myself
+		come|came|grown|grew|tend|try|trying|seem|happen|started|starting|begun|began|learned to
+		started|begun|began`)
+	perfect = phrase.New(`have come|grown|started|begun|found|realized|realised|noticed|gone|lost|moved|relocated|switched|quit|stopped|given|left|sold|fallen|gotten|decided|become|changed|loved|liked|hated|enjoyed|wanted|disliked|preferred|outgrown|cancelled|canceled|finished|turned|joined`)
+	wishes  = phrase.New(`would like|love|prefer to
+		want|wanted|hope|hoping|plan|planning|aim|aiming|intend|going|need|have to
+		will
+		planning`)
+	decides = phrase.New(`decided|agreed|opted|chose|chosen|resolved|voted to|on|for|that?
+		settled|standardized|standardised on
+		going|went|go|sticking with
+		picked`)
+
+	stops = phrase.New(`quit|stopped|quitting|dropped|ditched|abandoned
+		gave|given|giving up on?
+		cut out
+		done with
+		switched|migrated|changed|converted|upgraded away|over? from
+		moved|migrated off|away_from`)
+	leaves = phrase.New(`left|sold|lost|rehomed|returned
+		resigned|retired|graduated from
+		moved out_of|away_from
+		got|was fired|laid_off from|by
+		got rid of
+		broke|broken|split up with
+		traded in?`)
+	closes   = phrase.New(`cancelled|canceled|finished|completed|scrapped|called_off`)
+	unlists  = phrase.New(`take|remove|cross|delete|scratch|drop|strike|tick`)
+	fromList = phrase.New(`off|from of? my|the|our .. list|calendar|agenda|schedule|plan|goal`)
+	closed   = phrase.New(`be|was|got|have_been now? cancelled|canceled|done|finished|completed|complete|called_off|scrapped|over_$|off_$
+		be no longer happening|needed|on
+		fell through`)
+	replaced = phrase.New(`instead of`, `rather than`, `, not`, `in place of`)
+
+	objectEnds = phrase.New(`when|whenever|while|if|since|anymore|lately|now|nowadays|over|than|instead|rather|which|(|:
+		these days
+		any more|longer
+		as a|an
+		for travel|vacation|holiday|me|now|years|its|their|his|her
+		, not|especially|like|such|it|they|he|she|the|with`)
+	anaphors       = phrase.List(`it them him her his their that this those these so`)
+	copulas        = phrase.New(`be|'s`)
+	irregularPasts = phrase.List(`was had went saw ran ate took made met came did gave won wrote spent grew flew drove
+		swam sang rode taught told broke fell felt heard kept paid sent slept spoke threw wore built caught`)
+	lastingPasts = phrase.List(`booked scheduled planned added signed joined adopted subscribed enrolled need married
+		retired named called based`)
+	consumes = phrase.List(`eat drink consume touch eating drinking`)
+)
+
+// reader carries a claim's subject and objects from one clause to the next.
+type reader struct {
+	claim   *Claim
+	settled bool // the claim's subject is known
+}
+
+func (r *reader) read(clause phrase.Words) {
+	c, s := r.claim, findSubject(clause)
+	if s.personal && !r.settled {
+		c.Kind, c.Subject, c.which, r.settled = memory.KindProfile, s.name, s.which, true
+		c.signature = append(c.signature, s.which...)
+	} else if s.personal && s.name != c.Subject {
+		c.signature = append(c.signature, terms(clause)...)
+		return
+	}
+	c.signature = append(c.signature, terms(s.lead)...)
+	part, said := r.parse(s)
+	r.inherit(&part)
+	c.signature = append(c.signature, part.marks()...)
+	c.signature = append(c.signature, terms(said)...)
+	c.Parts = append(c.Parts, part)
+	if _, end, ok := replaced.Find(s.rest); ok && !part.Negative {
+		c.Parts = append(c.Parts, Part{Sort: Dropped, Negative: true, Ends: true, Object: objectEnds.Before(s.rest[end:])})
+	}
+}
+
+// parse returns what the clause asserts, and those of its words that the part's marks do not stand for.
+func (r *reader) parse(s subject) (Part, phrase.Words) {
+	if s.owns {
+		if part, rest, ok := ownedAttribute(s.rest); ok {
+			return part, rest
+		}
+	}
+	if s.owns || !s.personal {
+		if part, said, ok := aboutThing(s.rest); ok {
+			return part, said
+		}
+	}
+	part, rest := r.predicate(s)
+	if !s.personal && !r.settled && (part.Key != "" || part.Sort == Taste) {
+		r.claim.Kind, r.settled = memory.KindProfile, true
+	}
+	part.Ends = part.Ends || part.Former || part.Negative && noLonger.In(s.rest)
+	if part.Former && !slices.ContainsFunc(r.claim.words, func(w phrase.Word) bool { return w.Text == "still" }) {
+		part.Negative = !part.Negative
+	}
+	return part, rest
+}
+
+var noLonger = phrase.List(`anymore any_more any_longer no_longer now nowadays these_days lately`)
+
+// predicate peels auxiliaries off the front until it meets a verb that it knows.
+func (r *reader) predicate(s subject) (Part, phrase.Words) {
+	var part Part
+	words, copula := s.rest, false
+	for len(words) > 0 {
+		if rest, ok := part.frame(words, copula, s); ok {
+			return part, rest
+		}
+		end, ok := r.peel(&part, words)
+		if !ok {
+			break
+		}
+		copula = words.Is(0, "be", "become", "became") || copula && words.Is(0, "not", "no", "now", "still")
+		words = words[end:]
+	}
+	part.Object = replaced.Before(words)
+	part.Past = len(words) > 0 && !copula && !part.Former && pastTense(words)
+	if !s.personal || s.owns {
+		if start, _, ok := copulas.Find(words); ok {
+			part.topic = terms(changeCues.Remove(words[:start]))
+			part.Negative = words.Is(start+1, "not", "no")
+			part.Object = negations.Remove(part.Object)
+		}
+	}
+	if part.Negative && consumes.Has(words, 0) && len(terms(words)) > 1 {
+		words = words[1:]
+	}
+	return part, words
+}
+
+func (r *reader) peel(part *Part, words phrase.Words) (end int, ok bool) {
+	if end, ok = negations.At(words, 0); ok {
+		part.Negative = !part.Negative
+		return end, true
+	}
+	if end, ok = formerly.At(words, 0); ok {
+		part.Former = true
+		return end, true
+	}
+	if end, ok = decides.At(words, 0); ok && !words.Is(end, "up", "my", "her", "him") {
+		r.claim.Kind = memory.KindDecision
+		return end, true
+	}
+	if end, ok = wishes.At(words, 0); ok {
+		part.Wish = true
+		return end, true
+	}
+	if words.Is(0, "have") && (perfect.Has(words, 0) || auxiliaries.Has(words, 0)) || words.Is(0, "would", "was") && likes.Has(words, 1) {
+		return 1, true
+	}
+	if words.Is(0, "become", "became") {
+		return 1, true
+	}
+	return auxiliaries.At(words, 0)
+}
+
+// frame reads words that open with a verb of taste, of ending, or of an attribute.
+func (p *Part) frame(words phrase.Words, copula bool, s subject) (rest phrase.Words, ok bool) {
+	if rest, ok := p.attribute(words, copula, s); ok {
+		return rest, true
+	}
+	for _, f := range frames {
+		end, ok := f.verbs.At(words, 0)
+		if !ok || f.sort != Taste && (p.Negative || p.Wish || p.Former) {
+			continue
+		}
+		p.Sort, p.Negative, p.Ends = f.sort, p.Negative != f.negative, f.ends
+		p.Object = objectEnds.Before(words[end:])
+		if f.sort == Dropped || f.sort == Parted {
+			p.Object = successors.Before(p.Object)
+		}
+		return words[end:], true
+	}
+	return nil, false
+}
+
+var (
+	successors = phrase.New(`to|for|in|last|this|after|yesterday|on|#`)
+	frames     = []struct {
+		verbs          *phrase.Set
+		sort           Sort
+		negative, ends bool
+	}{
+		{tiresOf, Taste, true, true},
+		{dislikes, Taste, true, false},
+		{likes, Taste, false, false},
+		{stops, Dropped, true, true},
+		{leaves, Parted, true, true},
+		{closes, Closed, true, true},
+	}
+)
+
+// aboutThing reads a clause whose subject is the thing judged or ended.
+func aboutThing(words phrase.Words) (part Part, said phrase.Words, ok bool) {
+	if start, end, ok := goodVerdicts.Find(words); ok && start > 0 {
+		part = Part{Sort: Taste, Object: words[:start]}
+		if what := objectEnds.Before(words[end:]); words.Is(end-1, "favorite") && len(what) > 0 {
+			part.Key = favoriteKey(what)
+		}
+		return part, words[:start], true
+	}
+	if start, _, ok := badVerdicts.Find(words); ok && start > 0 {
+		return Part{Sort: Taste, Negative: true, Ends: noLonger.In(words), Object: words[:start]}, words[:start], true
+	}
+	if start, _, ok := banned.Find(words); ok && start > 0 {
+		return Part{Negative: true, Ends: noLonger.In(words), Object: words[:start]}, words[:start], true
+	}
+	if start, _, ok := closed.Find(words); ok && start > 0 {
+		return Part{Sort: Closed, Negative: true, Ends: true, Object: words[:start]}, words, true
+	}
+	if start, _, ok := fromList.Find(words); ok && unlists.Has(words, 0) && start > 0 {
+		return Part{Sort: Closed, Negative: true, Ends: true, Object: words[1:start]}, words, true
+	}
+	return Part{}, nil, false
+}
+
+// inherit gives "but I don't like it any more" the object of the clause before.
+func (r *reader) inherit(part *Part) {
+	parts := r.claim.Parts
+	if len(parts) == 0 || part.Sort != Taste || len(part.Object) > 0 && !anaphors.Has(part.Object, 0) {
+		return
+	}
+	for _, earlier := range slices.Backward(parts) {
+		if earlier.Sort == Taste && len(earlier.Object) > 0 {
+			part.Object = earlier.Object
+			return
+		}
+	}
+}
+
+func pastTense(words phrase.Words) bool {
+	verb := words[0].Text
+	return !lastingPasts.Has(words, 0) && (irregularPasts.Has(words, 0) || len(verb) > 4 && strings.HasSuffix(verb, "ed") && !strings.HasSuffix(verb, "eed"))
+}
+
+// marks stands in a signature for the wording that parsing took away.
+func (p Part) marks() Terms {
+	var marks Terms
+	for mark, set := range map[string]bool{
+		"=taste": p.Sort == Taste, "=closed": p.Sort == Closed, "=parted": p.Sort == Parted, "=not": p.Negative,
+		"=former": p.Former, "=past": p.Past, "=wish": p.Wish, "=" + p.Key: p.Key != "",
+	} {
+		if set {
+			marks = append(marks, mark)
+		}
+	}
+	slices.Sort(marks)
+	return marks
+}

@@ -1,0 +1,169 @@
+package lift
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/carryover-memory/carryover/writepolicy/internal/claim"
+	"github.com/carryover-memory/carryover/writepolicy/internal/phrase"
+)
+
+var (
+	thirdPersons = phrase.List(`he she him his her they their`)
+	pointers     = phrase.New(`it|them|those|these|mine|there_$|one_$|ones|that_$|this_$|that_one|so_$`, `that be|was|era|kind|type|genre|place|stuff`)
+	dummies      = phrase.New(`it be|was|take|took|have_been .. to|that|since|when`, `these days`)
+	ellipses     = phrase.New(`i|we do|did|have|be|was|can|have_been|used_to|would not? too|sometimes? $`, `i|we have|had|got # $`)
+)
+
+// Dangles reports whether the statement points at something that it does not name.
+func (s Statement) Dangles() bool {
+	words := adverbs.Remove(s.Words)
+	if ellipses.Has(words, 0) {
+		return true
+	}
+	for i := range words {
+		if dummies.Has(words, i) || words[i].Name() && words.Is(i, "it") {
+			continue
+		}
+		if thirdPersons.Has(words, i) || pointers.Has(words, i) {
+			before := words[:i]
+			named := claim.MentionsRelation(before) || slices.ContainsFunc(before, phrase.Word.Name)
+			return !named && len(claim.Topic(before)) < 2
+		}
+	}
+	return false
+}
+
+var (
+	personOpeners = phrase.List(`he she his her`)
+	femaleOnly    = phrase.List(`wife girlfriend fiancee mother mom mum daughter sister grandmother grandma aunt niece granddaughter`)
+	maleOnly      = phrase.List(`husband boyfriend father dad son brother grandfather grandpa uncle nephew grandson`)
+	owners        = phrase.List(`my your our a an`)
+)
+
+// Resolve names what a dangling statement points at, from the texts before it, nearest first.
+func (s Statement) Resolve(context ...string) Statement {
+	for _, text := range context {
+		words := phrase.Split(text)
+		if who := s.person(words); who != "" {
+			if s.Words.Is(0, "his", "her") {
+				who += "'s"
+			}
+			rest := s.Text[s.Words[0].End:]
+			if len(s.Words) > 1 && s.Words[1].Start == s.Words[0].Start {
+				rest = " " + s.Words[1].Text + rest
+			}
+			return s.reworded("My " + who + rest)
+		}
+		if at, ok := s.likedPronoun(); ok {
+			if thing := thingIn(text, words); thing != "" {
+				return s.reworded(s.Text[:at.Start] + thing + s.Text[at.End:])
+			}
+		}
+	}
+	return s
+}
+
+// person finds the relation that an opening "he" or "she" stands for.
+func (s Statement) person(context phrase.Words) string {
+	if !personOpeners.Has(s.Words, 0) {
+		return ""
+	}
+	wrongSex := maleOnly
+	if s.Words.Is(0, "he", "his") {
+		wrongSex = femaleOnly
+	}
+	for i := len(context) - 1; i > 0; i-- {
+		singular := context[i].Text == context[i].Base
+		if singular && claim.MentionsRelation(context[i:i+1]) && !wrongSex.Has(context, i) && owners.In(context[max(i-3, 0):i]) {
+			return context[i].Text
+		}
+	}
+	return ""
+}
+
+func (s Statement) likedPronoun() (phrase.Word, bool) {
+	for _, part := range s.Claim.Parts {
+		if part.Sort == claim.Taste && len(part.Object) > 0 && len(part.Object) <= 2 && part.Object.Is(0, "it", "them") {
+			return part.Object[0], true
+		}
+	}
+	return phrase.Word{}, false
+}
+
+var (
+	introductions = phrase.New(`you ever|still? like|enjoy|love|tried|seen|read|watched|played|play|watch|eat|into|been_to|heard_of`,
+		`you think|feel of|about`, `you a fan of`, `how|what about`,
+		`i have? just|recently|finally? tried|watched|saw|read|played|visited|started|finished`)
+	thingEnds = phrase.New(`,|.|!|?|;|-|(|yet|before|too|or|at_all|lately|recently|yesterday|last|this|today|when|with|for|and|as_well|much`)
+)
+
+// thingIn finds the thing that a question or a statement brings up.
+func thingIn(text string, words phrase.Words) string {
+	_, end, ok := introductions.Find(words)
+	if !ok {
+		return ""
+	}
+	thing := thingEnds.Before(words[end:])
+	if len(thing) == 0 || len(thing) > 6 || listener.In(thing) || pointers.In(thing) || thing.Is(0, "any", "that", "to") {
+		return ""
+	}
+	return thing.Of(text)
+}
+
+const maxContextBytes = 160
+
+// After joins a dangling statement to the sentence before it.
+func (s Statement) After(previous string) (Statement, bool) {
+	if previous == "" || len(previous) > maxContextBytes {
+		return s, false
+	}
+	s.Text = strings.TrimRight(previous, ".!") + ". " + s.Text
+	return s, true
+}
+
+// Answering adds to a dangling statement the question that it answers.
+func (s Statement) Answering(question string) (Statement, bool) {
+	if question == "" || len(question) > maxContextBytes || len(claim.Topic(phrase.Split(question))) == 0 {
+		return s, false
+	}
+	s.Text += " (asked: " + question + ")"
+	return s, true
+}
+
+// AsksAboutListener reports whether a question is about the life of the person asked, and no offer of help.
+func AsksAboutListener(question string) bool {
+	words := phrase.Split(question)
+	return listener.In(words) && !offers.In(words)
+}
+
+var (
+	offers = phrase.New(`would you like|prefer|want|mind
+		do you want|need|mean|think|know|agree|see|understand|have_any_other|have_any_more|have_any_question|have_a_specific|have_any_specific
+		can|could|may|shall i|you
+		help|assist you
+		are you sure|ready|looking|asking|referring|curious|interested|there|still_there|able|ok|okay
+		how be|was|have you|your|it
+		your mind|thought|take|opinion|perspective|view|question
+		did you know|mean`)
+	probes = phrase.New(`why|what_made|what_makes|what_drew|what_draws|what_changed|what_is_it|what_was_it|what_about_it|what_led|what_caused|what_prompted|what_sparked`,
+		`it|them|him|her|his|their|its|he|she|they`, `that|this change|shift`)
+)
+
+// FollowsUp reports whether a turn asks to hear more of what the statement said.
+func (s Statement) FollowsUp(turn, question string) bool {
+	words := phrase.Split(question)
+	if !listener.In(words) && !probes.Has(words, 0) {
+		return false
+	}
+	var topic claim.Terms
+	for _, part := range s.Claim.Parts {
+		topic = append(topic, claim.Topic(part.Object)...)
+	}
+	return topic.Shares(claim.Topic(words)) || probes.In(words) && topic.Shares(claim.Topic(phrase.Split(turn)))
+}
+
+// Elaborates reports whether the statement can be a reason or a detail, given in reply to a follow-up question.
+func (s Statement) Elaborates() bool {
+	return s.Worth >= Remark && !listener.In(s.Words) && !asides.Has(s.Words, 0) && len(claim.Topic(s.Words)) >= 2
+}

@@ -1,0 +1,227 @@
+package lift
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/carryover-memory/carryover/memory"
+	"github.com/carryover-memory/carryover/writepolicy/internal/claim"
+	"github.com/carryover-memory/carryover/writepolicy/internal/phrase"
+)
+
+var (
+	joints    = phrase.New(`,|;|and|-  and? i|my|we|our`, `,? and live|work|drive|have|love|like|hate|prefer|enjoy|am|do_not|own|speak|study`)
+	continues = phrase.New(`used to`, `no longer`, `anymore|if|when|whenever|because`)
+)
+
+// Split reads a clause that may hold several facts, as "I'm Sam and I live in
+// Oslo" does, so that one can change without the other.
+func Split(clause string) []Statement {
+	whole := Read(clause)
+	words := phrase.Split(whole.Span.Of(clause))
+	if whole.Claim.Standing || continues.In(words) {
+		return []Statement{whole}
+	}
+	for i := 2; i < len(words); i++ {
+		end, ok := joints.At(words, i)
+		if !ok || words.Is(i-1, ",") {
+			continue
+		}
+		at := whole.Span.Start + words[i].Start
+		left := Read(clause[:at])
+		if left.Worth < Likely || len(left.Claim.Parts) == 0 || len(left.Claim.Parts[0].Object) == 0 || words.Is(i-2, "my", "our") && words.Is(end-1, "i") {
+			continue
+		}
+		if rest := splitRest(clause, at, left); rest[0].Worth >= Likely && !rest[0].Dangles() && !rest[0].Facet() {
+			return append([]Statement{left}, rest...)
+		}
+		break
+	}
+	return []Statement{whole}
+}
+
+// splitRest reads what follows a joint, lending it the subject "I" if it has none.
+func splitRest(clause string, at int, left Statement) []Statement {
+	rest := interjections.Skip(phrase.Split(clause[at:]))
+	if len(rest) == 0 {
+		return []Statement{{}}
+	}
+	at += rest[0].Start
+	lent := ""
+	if !ownSubject.Has(rest, 0) {
+		if !left.Words.Is(0, "i") {
+			return []Statement{{}}
+		}
+		lent = "I "
+	}
+	statements := Split(lent + clause[at:])
+	for i, s := range statements {
+		statements[i].Span = memory.Span{Start: at + max(s.Span.Start-len(lent), 0), End: at + max(s.Span.End-len(lent), 0)}
+		if left.Remember {
+			statements[i].Remember, statements[i].Worth = true, Certain
+		}
+	}
+	return statements
+}
+
+var (
+	turns     = phrase.New(`,? but|and now|lately|nowadays|these_days? ,? i|we|my`, `,|;|- now|lately|nowadays|these_days ,? i|we|my`)
+	pronouns  = phrase.List(`it them him her`)
+	formerUse = phrase.New(`used to`)
+)
+
+// Present cuts "I used to live in Oslo, but" from a statement whose remainder
+// replaces the old value by itself. Otherwise the old value has to stay, since
+// it is all that tells which fact has ended.
+func (s Statement) Present() Statement {
+	start, end, ok := turns.Find(s.Words)
+	if !ok || !formerUse.In(s.Words[:start]) || len(s.Claim.Parts) < 2 {
+		return s
+	}
+	old, words := s.Claim.Parts[0], s.Words[end-1:]
+	text := words.Of(s.Text) + s.Text[words[len(words)-1].End:]
+	now := claim.Read(text)
+	if len(now.Parts) == 0 {
+		return s
+	}
+	switch object := now.Parts[0].Object; {
+	case old.Key != "" && old.Key == now.Key():
+	case old.Sort == claim.Taste && now.Parts[0].Sort == claim.Taste && now.Parts[0].Negative == old.Negative &&
+		len(object) == 1 && pronouns.Has(object, 0) && len(old.Object) > 0 && !pronouns.Has(old.Object, 0):
+		text = text[:object[0].Start] + old.Object.Of(s.Text) + text[object[0].End:]
+	default:
+		return s
+	}
+	if !now.Change {
+		text = "Now " + lowerFirst(text)
+	}
+	return s.reworded(text)
+}
+
+func (s Statement) reworded(text string) Statement {
+	next := New(text)
+	next.Span, next.Remember, next.Worth = s.Span, s.Remember, max(next.Worth, min(s.Worth, Unlikely))
+	if s.Remember {
+		next.Worth = Certain
+	}
+	return next
+}
+
+func lowerFirst(text string) string {
+	if words := phrase.Split(text); words.Is(0, "my", "we", "our", "the", "a", "an") {
+		return strings.ToLower(text[:1]) + text[1:]
+	}
+	return text
+}
+
+var (
+	correctionCues = phrase.New(`correction :|,|-
+		sorry|oops|no|wait|actually|typo|whoops ,|:|-|.|!? wait|sorry|no? ,? i? meant|mean to_say? :|,?
+		i meant to_say?
+		sorry|oops|no|wait|actually? ,? make that
+		sorry|oops|no|wait|actually|whoops ,? it be|was|should_be
+		that should be|say|have_been
+		scratch that ,|:|-`)
+	denials  = phrase.New(`,? not`)
+	calendar = [2]*phrase.Set{
+		phrase.List(`monday tuesday wednesday thursday friday saturday sunday`),
+		phrase.List(`january february march april may june july august september october november december`),
+	}
+)
+
+const maxCorrectionWords = 4
+
+// correction returns the value that a bare "Correction: Quito" gives, and the one that it denies, if any.
+func correction(text string) (value, wrong phrase.Words) {
+	words := phrase.Split(text[:min(len(text), 200)])
+	end, ok := correctionCues.At(words, 0)
+	if !ok {
+		return nil, nil
+	}
+	value = words[end:].Trim()
+	if value.Is(0, "it") && value.Is(1, "be", "was") {
+		value = value[2:]
+	}
+	if start, end, ok := denials.Find(value); ok {
+		value, wrong = value[:start], value[end:].Trim()
+	}
+	if value = trimTail(value); len(value) > maxCorrectionWords || firstPerson.In(value) || slices.ContainsFunc(value, phrase.Word.Mark) {
+		return nil, nil
+	}
+	return value, wrong
+}
+
+// Corrects reports whether text is a bare correction, which means nothing alone.
+func Corrects(text string) bool {
+	value, _ := correction(text)
+	return len(value) > 0
+}
+
+// Correct applies a bare correction to the statement that it corrects.
+func Correct(previous, text string) (corrected string, ok bool) {
+	value, wrong := correction(text)
+	if len(value) == 0 {
+		return "", false
+	}
+	c := claim.Read(previous)
+	old := replaceable(phrase.Split(previous), c, value, wrong)
+	if len(old) == 0 || strings.EqualFold(old.Of(previous), value.Of(text)) {
+		return "", false
+	}
+	corrected = previous[:old[0].Start] + value.Of(text) + previous[old[len(old)-1].End:]
+	if now := claim.Read(corrected); !now.Clashes(c, func(string) bool { return now.Fills() }).Clear {
+		corrected = strings.TrimRight(corrected, ".!") + ", not " + old.Of(previous)
+	}
+	return corrected, true
+}
+
+// replaceable finds the words that a corrected value stands for: the ones denied, or the last of its type.
+func replaceable(words phrase.Words, c claim.Claim, value, wrong phrase.Words) phrase.Words {
+	words = asideStart.Before(words)
+	for i := 0; len(wrong) > 0 && i+len(wrong) <= len(words); i++ {
+		if slices.EqualFunc(words[i:i+len(wrong)], wrong, func(a, b phrase.Word) bool { return a.Text == b.Text }) {
+			return words[i : i+len(wrong)]
+		}
+	}
+	if len(wrong) > 0 {
+		return nil
+	}
+	want := typeOf(value[0])
+	for _, part := range c.Parts {
+		if part.Key != "" && !part.Negative && len(part.Object) > 0 && typeOf(part.Object[0]) == want {
+			return part.Object
+		}
+	}
+	fits := func(w phrase.Word) bool {
+		return typeOf(w) == want && (want != typeOther || w.Name() && value[0].Capital)
+	}
+	for end := len(words); end > 0; end-- {
+		start := end
+		for start > 0 && fits(words[start-1]) {
+			start--
+		}
+		if start < end {
+			return words[start:end]
+		}
+	}
+	return nil
+}
+
+var asideStart = phrase.New(`(`, `, not`)
+
+const (
+	typeNumber = len(calendar) + iota
+	typeOther
+)
+
+func typeOf(word phrase.Word) int {
+	for i, names := range calendar {
+		if names.Has(phrase.Words{word}, 0) {
+			return i
+		}
+	}
+	if word.Number() {
+		return typeNumber
+	}
+	return typeOther
+}

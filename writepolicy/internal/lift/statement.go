@@ -1,0 +1,170 @@
+// Package lift takes statements out of conversation. It cuts a clause down to
+// what it states, says by rules how likely that is to be worth keeping, and
+// completes it from its context so that it reads alone. It edits the speaker's
+// words as little as it can.
+package lift
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/carryover-memory/carryover/memory"
+	"github.com/carryover-memory/carryover/writepolicy/internal/claim"
+	"github.com/carryover-memory/carryover/writepolicy/internal/english"
+	"github.com/carryover-memory/carryover/writepolicy/internal/phrase"
+)
+
+// Statement is a clause without its lead-in.
+type Statement struct {
+	Span     memory.Span // within the clause
+	Text     string
+	Words    phrase.Words // of Text
+	Claim    claim.Claim
+	Worth    Worth
+	Remember bool // the speaker asked for it to be remembered
+}
+
+// Read cuts the lead-in and the tail off a clause, and rates what is left.
+func Read(clause string) Statement {
+	words := phrase.Split(clause)
+	kept := trimTail(trimLead(words))
+	s := New(kept.Of(clause) + closers(clause, kept))
+	if len(kept) > 0 {
+		s.Span = memory.Span{Start: kept[0].Start, End: kept[len(kept)-1].End}
+	}
+	lead := words[:len(words)-len(trimLead(words))]
+	if asksToKeep.In(lead) && english.AsksToRemember(english.Words(clause)) || keepsThis.In(words) {
+		if s.Remember = len(claim.Topic(s.Words)) > 0 && !reminders.Has(s.Words, 0); s.Remember {
+			s.Worth = Certain
+		}
+	}
+	return s
+}
+
+// New reads a text that needs no cutting.
+func New(text string) Statement {
+	s := Statement{Text: capitalize(text)}
+	s.Words, s.Claim = phrase.Split(s.Text), claim.Read(s.Text)
+	s.Worth = s.rate()
+	return s
+}
+
+var (
+	interjections = phrase.New(`,|-|:|;|.|!|)
+		oh|ah|aw|aww|hmm|hm|um|uh|wow|haha|hahaha|lol|yeah|yea|yep|yup|yes|nope|nah|ok|okay|hey|hi|hello|thanks|well|so|and|but|also|plus|anyway|anyways|btw|fyi|honestly|actually|personally|unfortunately|luckily|sadly|besides|however|though|although|because|since|cause|ps|p.s
+		no|sure|right|true|cool|nice|great|exactly|absolutely|definitely|totally|indeed|sorry|same|look|listen|see|like|there|correction|update ,|:|-|!
+		good morning|afternoon|evening
+		thank you
+		by the way
+		you know ,
+		for example|instance|context|reference|background
+		for the record
+		just so you know
+		in fact
+		to be honest|fair|clear
+		as|like i said|mentioned before|earlier?
+		of course
+		me too ,`)
+	asksToKeep = phrase.New(`please? remember|note that|this? ,|:?
+		please? keep|bear in mind that?
+		please? do not forget that?
+		please? make a note that?
+		for future reference
+		can|could you please? remember|note that
+		i want|need|would_like you to remember that?`)
+	keepsThis = phrase.New(`,|-|so|and please? remember that|this|it please? $`, `,|-|so|and please? keep that|this in mind $`)
+	reminders = phrase.New(`when|how|what|the_time|me|that_time|to_*_me`)
+	// asides are openings that only steer the conversation, up to the next mark.
+	asides = phrase.New(`speaking|talking of|about
+		on that|a|another .. note|topic|subject
+		that|this|which|it reminds|makes
+		that|this be|was|sounds|seems
+		it be|was funny|interesting|true
+		while we are
+		come to think
+		now that you
+		funny you
+		good point|question|idea
+		you be right`)
+	// framings wrap a statement in talk about it: "I was just thinking about how much".
+	framings = phrase.New(`how much|often i`, `why i like|love|enjoy|prefer|hate`, `reminds me that`, `makes me realize|realise`,
+		`i have? just|recently? realized|realised|noticed|remembered that? i|my`, `i have to|must say|admit ,|that? i|my`)
+	ownSubject = phrase.New(`i|my|we|our`)
+	tails      = phrase.New(`,|-|;|:|!|.|(
+		lol|haha|hahaha|btw|though|tho|thanks|please
+		by the way
+		, too|actually|honestly|you_know|right|so
+		and|but|so`)
+)
+
+func trimLead(words phrase.Words) phrase.Words {
+	for range 8 {
+		before := len(words)
+		words = interjections.Skip(words)
+		if end, ok := asksToKeep.At(words, 0); ok && end < len(words.Trim()) {
+			words = words[end:]
+		}
+		if i := slices.IndexFunc(words, phrase.Word.Mark); i > 0 && i < len(words)-2 && isAside(words, i) {
+			words = words[i:]
+		}
+		if len(words) == before {
+			break
+		}
+	}
+	if start, end, ok := framings.Find(words); ok && start < 16 && !claim.MentionsRelation(words[:start]) {
+		if i, _, found := ownSubject.Find(words[start+1 : min(end+1, len(words))]); found {
+			return words[start+1+i:]
+		}
+	}
+	return words
+}
+
+// isAside reports whether the words before the mark at i can go: an aside, or the listener's name.
+func isAside(words phrase.Words, i int) bool {
+	if i == 1 && words[0].Name() && words.Is(1, ",", "!", "-") && ownSubject.Has(words, 2) {
+		return true
+	}
+	return asides.Has(words, 0) && ownSubject.In(words[i:])
+}
+
+func trimTail(words phrase.Words) phrase.Words {
+	if start, _, ok := keepsThis.Find(words); ok {
+		words = words[:start]
+	}
+	for cut := true; cut; {
+		cut = false
+		for n := 1; n <= min(3, len(words)) && !cut; n++ {
+			if end, ok := tails.At(words, len(words)-n); ok && end == len(words) {
+				words, cut = words[:len(words)-n], true
+			}
+		}
+	}
+	return words
+}
+
+// closers returns the quotation marks that close just after the words.
+func closers(clause string, words phrase.Words) string {
+	if len(words) == 0 {
+		return ""
+	}
+	text, rest := words.Of(clause), strings.TrimLeft(clause[words[len(words)-1].End:], ".,!")
+	for open, closer := range map[string]string{`"`: `"`, "“": "”", "*": "*", " '": "'", "`": "`"} {
+		unclosed := strings.Count(text, open)%2 == 1 && (open == closer || !strings.HasSuffix(text, closer))
+		if unclosed && strings.HasPrefix(rest, closer) {
+			return closer
+		}
+	}
+	return ""
+}
+
+// capitalize raises the first letter, unless the first word is an identifier such as "pnpm-lock" or "iOS".
+func capitalize(text string) string {
+	first, _, _ := strings.Cut(text, " ")
+	r, size := utf8.DecodeRuneInString(text)
+	if size == 0 || strings.ContainsFunc(first, func(r rune) bool { return !unicode.IsLower(r) && !strings.ContainsRune("'’,", r) }) {
+		return text
+	}
+	return string(unicode.ToUpper(r)) + text[size:]
+}

@@ -1,0 +1,137 @@
+package lift
+
+import (
+	"slices"
+
+	"github.com/carryover-memory/carryover/memory"
+	"github.com/carryover-memory/carryover/writepolicy/internal/claim"
+	"github.com/carryover-memory/carryover/writepolicy/internal/english"
+	"github.com/carryover-memory/carryover/writepolicy/internal/phrase"
+)
+
+// Worth is what rules alone make of a statement, in rising order.
+type Worth int
+
+// The worths. Only a model can tell Unlikely from Likely for sure.
+const (
+	Request  Worth = iota // asks for something, once
+	Reaction              // about the conversation itself, or a passing state
+	Remark                // about the world or the listener, not the speaker
+	Unlikely
+	Likely
+	Certain
+)
+
+var (
+	firstPerson = phrase.List(`i me my mine myself we our us`)
+	listener    = phrase.List(`you your yours yourself u`)
+	adverbs     = phrase.List(`really actually just totally absolutely definitely honestly also so very still always particularly especially quite pretty certainly`)
+
+	requests = phrase.New(`i|we be|was|have_been? wondering|curious|asking
+		i|we be|was|have_been hoping you|to_get|to_ask|to_chat|to_learn|to_find
+		i|we be|was|have_been looking for some|a_few|more? advice|tip|idea|help|recommendation|suggestion|information|way|inspiration
+		i|we need|want|would_like|would_love|could_use some|a_little|your|more? help|advice|you|tip|idea|recommendation|suggestion|information
+		i|we need|want|wanted|would_like|would_love to know|ask|hear|understand|learn_more|discuss|talk|chat
+		i have a|another|one .. question`)
+	reactions = phrase.New(`i agree|see|understand|bet|wonder|suppose|imagine|apologize|mean|meant|get_it|get_that|know_$|know_what|know_right|hear_you
+		i appreciate|appreciated it|that|you|your|this|all|the_help|the_advice|the_tip|the_information|the_info|the_chat|the_explanation|the_insight|our
+		i hope you|that|it|this|so|your
+		i be|was? glad|sorry|sure|happy_to|happy_for|afraid_i
+		i be|have_been? doing? good|well|fine|great|ok|okay|alright|all_right $|too|thanks|thank|today|and|as_well
+		i be|feel|be_feeling a_bit|a_little|kind_of? tired|sleepy|hungry|bored|confused|back|here|ready|excited|done $|today|now|right_now|tonight
+		i have|had|have_got|got|need|should|must|better|had_better to? go|run|get_going|head_out|head_off|leave|sign_off $|now|for_now|soon
+		i had|have|did? not|never thought|considered|realized|realize|think_of|think_about|know_that|looked_at_it
+		i had|have no idea
+		i will keep|bear|check|look|try|give|think|let|do|make_sure|be_sure|take_a_look|consider|talk|be_back|remember|get_back
+		i think|guess i will
+		i can|could see|imagine|tell|understand
+		i can not wait|believe|imagine
+		i like|love|liked|loved|enjoyed the|that|this|these|those|your|our idea|suggestion|tip|sound|analogy|advice|answer|explanation|chat|conversation|discussion|point|example|plan|approach
+		i like|love|liked|loved|enjoyed chatting|talking|your|you|that_$|this_$`)
+	opinions = phrase.New(`i do_not? think|guess|believe|feel_like|feel_that|find_it|hope|wish|heard|have_heard|read_that|doubt|assume|expect|thought|know`,
+		`i be|was|have_been? interested|thinking|trying_to_decide|trying_to_understand|trying_to_figure|looking|getting_an|getting_this|considering`,
+		`we can|could|should|need|must|all`, `i will|would|should|could`)
+	// facets are what is admired about a thing named elsewhere: "I love how he writes".
+	facets  = phrase.New(`how|what|when|that|something|anything|everything|it|them|him|her|his|their|its|this|these|those|both|all`, `the way|fact|feeling`)
+	hearsay = phrase.New(`seems|sounds|looks`)
+)
+
+func (s Statement) rate() Worth {
+	c, words := s.Claim, adverbs.Remove(s.Words)
+	personal := firstPerson.In(words)
+	switch {
+	case len(words) == 0:
+		return Reaction
+	case c.Standing, c.Vital() && personal:
+		return Certain
+	case c.Has(claim.Closed) && !ownSubject.Has(words, 0) && (personal || words.Is(0, "the")) && !s.Dangles():
+		return Likely
+	case requests.Has(words, 0) || english.IsRequest(english.Words(s.Text)) && c.Kind != memory.KindDecision && c.Key() != "reply_language":
+		return Request
+	case reactions.Has(words, 0):
+		return Reaction
+	case c.Kind == memory.KindDecision && !s.Dangles(), c.Fills() && c.Kind != memory.KindInstruction && (personal || c.Subject == ""):
+		return Certain
+	case !personal && c.Kind == memory.KindPreference && c.Subject == "":
+		return Unlikely
+	case !personal:
+		return Remark
+	case s.namesTaste():
+		return Certain
+	case opinions.Has(words, 0) || hearsay.In(words) || listener.In(words) || len(claim.Topic(words)) == 0:
+		return Unlikely
+	case ownSubject.Has(words, 0) || c.Kind != memory.KindKnowledge:
+		return Likely
+	}
+	return Unlikely
+}
+
+var plainTastes = phrase.New(`i have? do_not|never|no_longer|used_to|much|can_not|always? like|love|enjoy|prefer|hate|dislike|adore|loved|stand`,
+	`i be|have_been not? a|an? big|huge? fan|into`, `for me $`)
+
+// namesTaste reports whether the statement plainly likes or dislikes something that it names.
+func (s Statement) namesTaste() bool {
+	if len(s.Claim.Parts) == 0 || s.Claim.Kind != memory.KindPreference || listener.In(s.Words) {
+		return false
+	}
+	words := adverbs.Remove(s.Words)
+	return !s.Facet() && (plainTastes.Has(words, 0) || !s.Claim.Has(claim.Taste) && !ownSubject.Has(words, 0))
+}
+
+// Facet reports whether the statement likes or dislikes only some side of a
+// thing that it does not name: "I love the pacing", "I love how he writes".
+func (s Statement) Facet() bool {
+	i := slices.IndexFunc(s.Claim.Parts, func(p claim.Part) bool { return p.Sort == claim.Taste })
+	if i < 0 || s.Claim.Parts[i].Former {
+		return false
+	}
+	object := s.Claim.Parts[i].Object
+	if len(object) == 0 || facets.Has(object, 0) {
+		return true
+	}
+	head := object[:min(len(object), 6)]
+	return (head.Is(0, "the") || head.Is(1, "the")) && !slices.ContainsFunc(head, func(w phrase.Word) bool { return w.Name() || w.Number() })
+}
+
+// Features describes the statement's grammar to the classifier, each as 0 or 1.
+func (s Statement) Features() []float32 {
+	c := s.Claim
+	var first claim.Part
+	if len(c.Parts) > 0 {
+		first = c.Parts[0]
+	}
+	words := adverbs.Remove(s.Words)
+	flags := []bool{
+		s.Worth >= Likely, s.Worth <= Reaction, firstPerson.In(words), words.Is(0, "i"), words.Is(0, "my", "our"),
+		listener.In(words), opinions.Has(words, 0), claim.MentionsRelation(words), c.Has(claim.Taste), c.Ends(),
+		first.Past, first.Wish, s.Facet(), s.Dangles(), len(claim.Topic(words)) < 2,
+		slices.ContainsFunc(words, phrase.Word.Name), slices.ContainsFunc(words, phrase.Word.Number),
+	}
+	features := make([]float32, len(flags))
+	for i, set := range flags {
+		if set {
+			features[i] = 1
+		}
+	}
+	return features
+}
