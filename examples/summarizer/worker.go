@@ -24,11 +24,10 @@ type worker struct {
 
 // run works until ctx ends, or the server refuses in a way that waiting cannot mend.
 func (w worker) run(ctx context.Context) error {
-	for {
+	for ctx.Err() == nil {
 		found, err := w.digestNext(ctx)
 		switch {
-		case ctx.Err() != nil:
-			return nil
+		case ctx.Err() != nil: // stopping is no failure
 		case errors.Is(err, memory.ErrUnauthenticated), errors.Is(err, memory.ErrDenied), errors.Is(err, memory.ErrPrecondition):
 			return err
 		case err != nil:
@@ -41,6 +40,7 @@ func (w worker) run(ctx context.Context) error {
 		case <-time.After(w.pause):
 		}
 	}
+	return nil
 }
 
 func (w worker) digestNext(ctx context.Context) (found bool, err error) {

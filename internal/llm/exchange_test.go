@@ -1,3 +1,4 @@
+//nolint:thelper // The functions given to withEachProvider are subtests, not helpers.
 package llm
 
 import (
