@@ -78,8 +78,8 @@ func (s *stage) start(ctx context.Context) (err error) {
 	if status.GetModelState() == pb.ModelState_MODEL_STATE_UNAVAILABLE {
 		return errors.New("the embedding model did not load: " + status.GetModelError() + "\nName a folder that has it with --model, or play by words alone with --model none")
 	}
-	s.Say(fmt.Sprintf("Process %d serves at %s, with %s and the model %s. It holds %d events.",
-		s.server.PID(), s.server.GRPCAddr, status.GetDatabase(), s.model, status.GetEvents()))
+	s.Say(fmt.Sprintf("Process %d serves at %s, with %s and the model %s.",
+		s.server.PID(), s.server.GRPCAddr, status.GetDatabase(), s.model))
 	return nil
 }
 

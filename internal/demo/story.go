@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"google.golang.org/protobuf/proto"
-
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 )
 
@@ -35,7 +33,7 @@ func yesterday() []*pb.Event {
 		{Id: "t7", Role: "user", Text: "Great, thanks!"},
 	}
 	for i, event := range events {
-		event.Time = time.Now().Add(-25*time.Hour + time.Duration(i)*time.Minute).Format(time.RFC3339)
+		event.Time = time.Now().Add(-26*time.Hour + time.Duration(i)*time.Minute).Format(time.RFC3339)
 	}
 	return events
 }
@@ -102,6 +100,7 @@ func (s *story) crash(ctx context.Context) error {
 		return errors.New("the conversation did not survive whole")
 	}
 
+	s.Say("Every turn survived. Any work that the dead process had claimed resumes within seconds, when its lease ends.")
 	if err := s.awaitDigest(ctx); err != nil {
 		return err
 	}
@@ -109,7 +108,7 @@ func (s *story) crash(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.Say("Every turn survived. In the background, the write policy kept these facts:")
+	s.Say("In the background, the write policy kept these facts:")
 	s.Facts(facts.GetFacts())
 	return nil
 }
@@ -130,7 +129,7 @@ func (s *story) awaitDigest(ctx context.Context) error {
 func (s *story) recall(ctx context.Context) ([]*pb.RecallItem, error) {
 	s.Say(fmt.Sprintf("Ana: %q", question))
 	resp, err := s.agent.Recall(ctx, &pb.RecallRequest{
-		User: user, Conversation: "today", Query: question, Limit: proto.Int32(4), TokenBudget: proto.Int32(tokenBudget),
+		User: user, Conversation: "today", Query: question, Limit: new(int32(6)), TokenBudget: new(int32(tokenBudget)),
 	})
 	if err != nil {
 		return nil, err

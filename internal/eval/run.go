@@ -43,12 +43,21 @@ func Run(ctx context.Context, users []User, options Options) (*Report, error) {
 		options.Progress = func(int) {}
 	}
 	var report *Report
-	err := withServer(ctx, options, func(ctx context.Context, c *client.Client) (err error) {
+	err := withServer(ctx, options, func(ctx context.Context, c *client.Client) error {
 		if err := configure(ctx, c, options); err != nil {
 			return err
 		}
-		report, err = measure(ctx, c, users, options)
-		return err
+		group, ctx := errgroup.WithContext(ctx)
+		watching, stopWatching := context.WithCancel(ctx)
+		if options.LLM.Model != "" {
+			group.Go(func() error { return watchLLM(watching, c) })
+		}
+		group.Go(func() (err error) {
+			defer stopWatching()
+			report, err = measure(ctx, c, users, options)
+			return err
+		})
+		return group.Wait()
 	})
 	return report, err
 }

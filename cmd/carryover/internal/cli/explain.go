@@ -38,7 +38,7 @@ func (c *connection) advice(s *status.Status) string {
 	case codes.PermissionDenied:
 		return fmt.Sprintf("The key from %s may not do this. Use one with the role, user or grant that it needs; an admin sees them with 'carryover keys list'.", c.keyOrigin)
 	case codes.NotFound:
-		return "Check the id, and the --user, --space or --conversation that it belongs to."
+		return "Check its spelling, and that this is the user, space, conversation or tenant that it belongs to."
 	case codes.Aborted:
 		return "It has changed since it was read. Read it again, then retry."
 	case codes.DeadlineExceeded:

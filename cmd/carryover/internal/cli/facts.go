@@ -72,6 +72,10 @@ func (a *app) factsList() *cobra.Command {
 	flags.Var(timestamp(&req.ValidAt), "valid-at", "what held in the world at this time")
 	flags.Var(timestamp(&req.BelievedAt), "believed-at", "as the server believed it at this time")
 	exclusive(cmd, "status", "all")
+	for _, present := range []string{"status", "all", "conflicting"} {
+		exclusive(cmd, present, "valid-at")
+		exclusive(cmd, present, "believed-at")
+	}
 	return cmd
 }
 

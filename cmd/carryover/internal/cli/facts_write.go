@@ -24,9 +24,9 @@ func (a *app) printVerdict(v verdict) error {
 	return a.print(v, func() {
 		if v.GetFact() != nil {
 			a.factTable([]*pb.Fact{v.GetFact()})
-			d := v.GetDecision()
-			a.out.Notef("%s", joined(": ", fmt.Sprintf("Decided to %s (%s)", show.Enum(d.GetOutcome()), d.GetRule()), d.GetReason()))
 		}
+		d := v.GetDecision()
+		a.out.Notef("%s", joined(": ", fmt.Sprintf("Decided to %s (%s)", show.Enum(d.GetOutcome()), d.GetRule()), d.GetReason()))
 	})
 }
 
@@ -39,7 +39,7 @@ func (a *app) printOffer(v verdict) error {
 	var err error
 	switch {
 	case decision.GetOutcome() == pb.Outcome_OUTCOME_REJECT:
-		err = fmt.Errorf("the write policy rejected the fact (%s): %s\nNothing was stored. See the rules with 'carryover policy show', and test a wording with 'carryover policy try --direct'", decision.GetRule(), decision.GetReason())
+		err = fmt.Errorf("the write policy rejected the fact, by its rule %s, and nothing was stored\nSee the rules with 'carryover policy show', and test a wording with 'carryover policy try --direct'", decision.GetRule())
 	case fact.GetStatus() == pb.FactStatus_FACT_STATUS_HELD:
 		err = fmt.Errorf("the fact is held for review, and is not recalled until then\nA curator lets it through with 'carryover facts approve %s'", fact.GetId())
 	case len(fact.GetConflictsWith()) > 0:

@@ -94,6 +94,16 @@ func zonedTime(target *string) pflag.Value {
 	})
 }
 
+// nonEmpty is for flags whose absence grants more, so that a script's unset variable does not.
+func nonEmpty(target *string) pflag.Value {
+	return into(target, "string", func(text string) (string, error) {
+		if text == "" {
+			return "", errors.New("want a name; to name none, leave the flag out")
+		}
+		return text, nil
+	})
+}
+
 func oneOf(target *string, choices ...string) pflag.Value {
 	return into(target, "string", func(text string) (string, error) {
 		if !slices.Contains(choices, text) {

@@ -40,7 +40,7 @@ func (a *app) keysCreate() *cobra.Command {
 	}
 	cmd.Flags().Var(oneOf(&req.Role, "agent", "summarizer", "curator", "admin"), "role", "agent, summarizer, curator or admin")
 	tenantFlag(cmd, &req.Tenant)
-	cmd.Flags().StringVar(&req.User, "user", "", "the only user that it may act for (default: any)")
+	cmd.Flags().Var(nonEmpty(&req.User), "user", "the only user that it may act for (default: any)")
 	cmd.Flags().StringVar(&req.Name, "name", "", "shown as the actor of what it does (default: the role)")
 	spaces.addFlags(cmd)
 	required(cmd, "role")
@@ -110,7 +110,7 @@ func (a *app) keysGrant() *cobra.Command {
 }
 
 func tenantFlag(cmd *cobra.Command, tenant *string) {
-	cmd.Flags().StringVar(tenant, "tenant", "", "the tenant; only the operator may name another than the caller's")
+	cmd.Flags().Var(nonEmpty(tenant), "tenant", "the tenant; only the operator may name another than the caller's")
 }
 
 type spaceGrants struct{ read, write []string }
