@@ -29,14 +29,14 @@ type EmbedFunc func(ctx context.Context, texts []string) ([][]float32, error)
 // Every proposal goes through the gate. Clauses of one event that are rejected
 // by the same rule are reported once, and ineligible events not at all.
 func (p *Policy) Extract(ctx context.Context, batch Batch, embed EmbedFunc, now time.Time) ([]Candidate, error) {
-	before := batch.Before[max(len(batch.Before)-contextEvents, 0):]
+	before := batch.Before[max(len(batch.Before)-lookBack, 0):]
 	gate := p.newGate(slices.Concat(before, batch.Events), now)
 	var turns []*turn
 	for i, event := range gate.events {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if p.Eligible(event.Role) {
+		if p.Eligible(event.Role) && i >= len(before)-contextEvents {
 			turns = append(turns, readTurn(gate, i))
 		}
 	}

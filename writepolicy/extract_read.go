@@ -14,7 +14,8 @@ type turn struct {
 	event    memory.Event
 	prompt   string // the end of the other side's turn just before, if any
 	question string // the last question in prompt
-	asks     bool   // the turn itself wants something of the listener
+	working  bool   // it is part of a task: it asks for something, or follows a long answer
+	social   bool   // the other side has just talked about itself, as friends do
 	findings []*finding
 }
 
@@ -35,6 +36,8 @@ func (f *finding) open() bool {
 }
 
 const (
+	// lookBack is how many events before a turn tell what sort of conversation it is in.
+	lookBack    = 3
 	promptBytes = 600
 	// maxStatementBytes passes over run-on text, which makes no readable fact.
 	maxStatementBytes = 600
@@ -42,9 +45,7 @@ const (
 
 func readTurn(g *gate, i int) *turn {
 	t := &turn{index: i, event: g.events[i]}
-	if i > 0 && voiceOf(g.events[i-1]) != voiceOf(t.event) && (g.events[i-1].Role == memory.RoleAssistant || g.events[i-1].Role == memory.RoleUser) {
-		t.prompt, t.question = lastQuestion(g.events[i-1].Text)
-	}
+	t.listen(g.events[max(i-lookBack, 0):i])
 	cited := g.read(i)
 	for _, span := range cited.recalled {
 		t.refuse(span, extractRule(ruleRecalled))
@@ -74,6 +75,23 @@ func joinAssertions(clauses []english.Clause) []english.Clause {
 	return joined
 }
 
+// listen reads what the other side has just said.
+func (t *turn) listen(before []memory.Event) {
+	for i, event := range before {
+		if voiceOf(event) == voiceOf(t.event) || event.Role != memory.RoleAssistant && event.Role != memory.RoleUser {
+			continue
+		}
+		long := len(event.Text) > promptBytes
+		t.social = t.social || !long && lift.Discloses(event.Text)
+		if i == len(before)-1 {
+			t.prompt, t.question = lastQuestion(event.Text)
+			t.working = long
+		}
+	}
+	t.working = t.working || len(t.event.Text) > promptBytes
+	t.social = t.social && !t.working
+}
+
 func lastQuestion(text string) (prompt, question string) {
 	prompt = blankOut(text, memory.RecalledSpans(text))
 	prompt = strings.ToValidUTF8(prompt[max(len(prompt)-promptBytes, 0):], "")
@@ -94,7 +112,6 @@ func (t *turn) read(clause english.Clause, text string) {
 	}
 	switch {
 	case clause.Mood != english.Assertion:
-		t.asks = t.asks || clause.Mood == english.Question
 		t.refuse(clause.Span, extractRule(clause.Mood))
 	case english.Foreign(english.Words(text)) && !english.AsksToRemember(english.Words(text)):
 		t.refuse(clause.Span, ruleNotEnglish)
@@ -110,7 +127,11 @@ func (t *turn) read(clause english.Clause, text string) {
 // complete rewords a statement to say what holds now, and to name what it points at.
 func (t *turn) complete(s lift.Statement) lift.Statement {
 	if s = s.Present(); s.Dangles() {
-		s = s.Resolve(t.previousText(len(t.findings)), t.question)
+		var previous string
+		if n := len(t.findings); n > 0 && t.findings[n-1].span.End-t.findings[n-1].span.Start <= maxStatementBytes {
+			previous = t.findings[n-1].span.Of(t.event.Text)
+		}
+		s = s.Resolve(previous, t.question)
 	}
 	return s
 }
@@ -131,11 +152,11 @@ func (t *turn) add(s lift.Statement, clause memory.Span) *finding {
 	if len(s.Text) > maxStatementBytes && !s.Remember {
 		f.refusal = ruleRemark
 	}
-	// "Mostly documentaries" has no "I", but it does when it answers a question about the speaker.
-	if s.Worth == lift.Remark && f.first && lift.AsksAboutListener(t.question) {
+	// People drop the "I" when they chat, or answer a question about themselves: "Mostly documentaries".
+	if s.Worth == lift.Remark && f.first && (t.social || lift.AsksAboutListener(t.question)) {
 		f.Worth = lift.Unlikely
 	}
-	t.asks = t.asks || s.Worth == lift.Request
+	t.working = t.working || s.Worth == lift.Request && !t.social
 	t.findings = append(t.findings, f)
 	return f
 }

@@ -34,10 +34,13 @@ type topic struct {
 }
 
 const (
-	// keepScore is the classifier's score from which a statement is kept.
-	keepScore = 0.5
-	// answerBonus lowers that bar for a reply to a question about the speaker.
-	answerBonus = 0.2
+	// The classifier's score must reach a bar, which depends on the turn.
+	barOrdinary = 0.45
+	barSocial   = 0.25 // the reply to a personal question or a confidence is usually about the speaker
+	barConfided = 0.05 // the more so if rules also take it for that
+	barWorking  = 0.8  // most of what is said during a task concerns only that task
+	barFurther  = 0.8  // a turn seldom holds more than one thing worth keeping
+	barNoSelf   = 0.55 // with no "I", it is more often a remark
 	// maxFactsPerTurn stops a pasted diary from flooding memory. The most important stay.
 	maxFactsPerTurn = 40
 	// correctionWindow is how long a fact from another conversation can be the one that a bare correction means.
@@ -81,7 +84,7 @@ func (x *extraction) decide(t *turn, i int, followsUp, kept bool) extractRule {
 		return ""
 	case f.Worth < lift.Unlikely:
 		return worthRules[f.Worth]
-	case (kept || followsUp) && (f.Facet() || f.Dangles()):
+	case kept && (f.Facet() || f.Dangles()), followsUp && !f.StandsAlone():
 		return ruleElaboration
 	case !t.worthKeeping(f):
 		return ruleNotLasting
@@ -102,15 +105,30 @@ func (x *extraction) decide(t *turn, i int, followsUp, kept bool) extractRule {
 	return ruleIncomplete
 }
 
+// worthKeeping weighs a finding against the bar of its turn.
 func (t *turn) worthKeeping(f *finding) bool {
 	if !f.scored {
 		return f.Worth >= lift.Likely || f.answer
 	}
-	bar := keepScore
-	if lift.AsksAboutListener(t.question) {
-		bar -= answerBonus
+	bar := barOrdinary
+	switch {
+	case t.working:
+		bar = barWorking
+	case slices.ContainsFunc(t.findings, func(other *finding) bool { return other.outranks(f) }):
+		bar = barFurther
+	case t.social && f.Worth == lift.Likely:
+		bar = barConfided
+	case t.social || lift.AsksAboutListener(t.question):
+		bar = barSocial
+	}
+	if !english.FirstPerson(english.Words(f.Text)) {
+		bar = max(bar, barNoSelf)
 	}
 	return f.score >= bar
+}
+
+func (f *finding) outranks(other *finding) bool {
+	return f.refusal == "" && (f.Worth == lift.Certain || f.score > other.score && !f.Dangles() && (f.Worth == lift.Likely || f.score >= barNoSelf))
 }
 
 // correct completes a bare correction from the speaker's last fact, in this conversation or a recent one.

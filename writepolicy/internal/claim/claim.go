@@ -49,6 +49,7 @@ type Part struct {
 	Custom   bool         // Key is only the noun of "my editor is Vim", and no attribute that this package knows
 	Object   phrase.Words // what is liked, the value of Key, or the whole predicate
 
+	aside bool  // a clause about somebody or something else: "they are not alone"
 	topic Terms // the "staging database" of "the staging database is down"
 }
 

@@ -118,7 +118,7 @@ func (c Claim) opposes(now, then Part) Clash {
 	if now.Negative {
 		yes, no = then, now
 	}
-	if yes.Past || no.Past || !no.applies(yes) {
+	if yes.Past || no.Past || yes.aside || no.aside || !no.applies(yes) {
 		return Clash{}
 	}
 	how := Reversal

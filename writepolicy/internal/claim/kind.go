@@ -1,6 +1,8 @@
 package claim
 
 import (
+	"slices"
+
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/writepolicy/internal/phrase"
 )
@@ -90,7 +92,7 @@ func isInstruction(words phrase.Words) bool {
 
 // Aims reports whether the claim is of a goal or a plan.
 func (c Claim) Aims() bool {
-	return outlooks.In(c.words) || len(c.Parts) > 0 && c.Parts[0].Wish
+	return outlooks.In(c.words) || slices.ContainsFunc(c.Parts, func(p Part) bool { return p.Wish })
 }
 
 var (

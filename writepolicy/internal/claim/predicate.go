@@ -22,16 +22,17 @@ var (
 		fallen|fell in love with
 		passionate|crazy|mad|all about
 		gravitate|gravitating|lean|leaning more? to|toward
-		listening|listen to
+		re? listening|listen to
 		care for
-		a sucker|soft_spot|passion|weakness|preference for
+		a sucker for
 		can not get enough of
-		swear by`)
+		swear by
+		have a strong|deep|real|huge? love|passion|preference|soft_spot|weakness for|of`)
 	dislikes = phrase.New(`hate|dislike|detest|loathe|despise|hated|disliked|loathed|hating|disliking
 		can|could not stand|bear|abide|stomach
 		sick|tired|bored of|with
 		fed up with
-		an aversion to`)
+		have a|an strong|deep|real|intense? aversion|dislike|distaste|hatred to|for|of`)
 	tiresOf = phrase.New(`gone|went off
 		lost interest in
 		outgrew|outgrown
@@ -44,10 +45,11 @@ var (
 		be not|no_longer for me
 		do_not|no_longer appeal|resonate|click|interest|do_it
 		be not doing it for me`)
-	banned = phrase.New(`be off the menu|table`, `be off limits`, `be a no go`)
+	findings = phrase.New(`have? find|found|noticed|realized|realised|think|guess that`)
+	banned   = phrase.New(`be off the menu|table`, `be off limits`, `be a no go`)
 
 	negations   = phrase.List(`not never no_longer no avoid avoiding stay_away_from steer_clear_of refuse_to`)
-	formerly    = phrase.List(`used_to formerly previously`)
+	formerly    = phrase.List(`used_to use_to formerly previously`)
 	auxiliaries = phrase.New(`be|been|do|have_been|now|still|always|lately|recently|usually|generally|mostly|often|even|much|so|that|both|all|sure
 		have got|always|never|not|recently|now|since|long
 		think|guess|know|realized|realised|noticed|found|find|discovered|admit|remembered|feel_like that|how_much? i
@@ -85,13 +87,16 @@ var (
 		fell through`)
 	replaced = phrase.New(`instead of`, `rather than`, `, not`, `in place of`)
 
-	objectEnds = phrase.New(`when|whenever|while|if|since|anymore|lately|now|nowadays|over|than|instead|rather|which|(|:
+	outranks = phrase.New(`over`)
+
+	objectEnds = phrase.New(`when|whenever|while|if|since|anymore|lately_$|lately_over|now|nowadays|over|than|instead|rather|which|(|:
 		these days
 		any more|longer
 		as a|an
 		for travel|vacation|holiday|me|now|years|its|their|his|her
 		, not|especially|like|such|it|they|he|she|the|with`)
 	anaphors       = phrase.List(`it them him her his their that this those these so`)
+	thirdParties   = phrase.List(`he she it they there you`)
 	copulas        = phrase.New(`be|'s`)
 	irregularPasts = phrase.List(`was had went saw ran ate took made met came did gave won wrote spent grew flew drove
 		swam sang rode taught told broke fell felt heard kept paid sent slept spoke threw wore built caught`)
@@ -117,12 +122,15 @@ func (r *reader) read(clause phrase.Words) {
 	}
 	c.signature = append(c.signature, terms(s.lead)...)
 	part, said := r.parse(s)
+	part.aside = len(c.Parts) > 0 && thirdParties.Has(clause, 0)
 	r.inherit(&part)
 	c.signature = append(c.signature, part.marks()...)
 	c.signature = append(c.signature, terms(said)...)
 	c.Parts = append(c.Parts, part)
 	if _, end, ok := replaced.Find(s.rest); ok && !part.Negative {
 		c.Parts = append(c.Parts, Part{Sort: Dropped, Negative: true, Ends: true, Object: objectEnds.Before(s.rest[end:])})
+	} else if _, end, ok := outranks.Find(s.rest); ok && part.Sort == Taste && !part.Negative && c.Change {
+		c.Parts = append(c.Parts, Part{Sort: Taste, Negative: true, Ends: true, Object: objectEnds.Before(s.rest[end:])})
 	}
 }
 
@@ -133,8 +141,8 @@ func (r *reader) parse(s subject) (Part, phrase.Words) {
 			return part, rest
 		}
 	}
-	if s.owns || !s.personal {
-		if part, said, ok := aboutThing(s.rest); ok {
+	if end, finds := findings.At(s.rest, 0); finds || s.owns || !s.personal {
+		if part, said, ok := aboutThing(s.rest[end:]); ok {
 			return part, said
 		}
 	}
@@ -169,7 +177,7 @@ func (r *reader) predicate(s subject) (Part, phrase.Words) {
 	part.Object = replaced.Before(words)
 	part.Past = len(words) > 0 && !copula && !part.Former && pastTense(words)
 	if !s.personal || s.owns {
-		if start, _, ok := copulas.Find(words); ok {
+		if start, _, ok := copulas.Find(words); ok && start > 0 {
 			part.topic = terms(changeCues.Remove(words[:start]))
 			part.Negative = words.Is(start+1, "not", "no")
 			part.Object = negations.Remove(part.Object)
@@ -274,11 +282,32 @@ func (r *reader) inherit(part *Part) {
 		return
 	}
 	for _, earlier := range slices.Backward(parts) {
-		if earlier.Sort == Taste && len(earlier.Object) > 0 {
-			part.Object = earlier.Object
+		object := earlier.Object
+		if earlier.Sort != Taste {
+			object = mentioned(object)
+		}
+		if len(object) > 0 && !anaphors.Has(object, 0) {
+			part.Object = object
 			return
 		}
 	}
+}
+
+var aboutness = phrase.New(`mind|opinion about|on|of`, `lot of`)
+
+// mentioned returns what a pronoun after the predicate stands for: its first name, or else its object.
+func mentioned(predicate phrase.Words) phrase.Words {
+	if start := slices.IndexFunc(predicate, phrase.Word.Name); start >= 0 {
+		end := start
+		for end < len(predicate) && predicate[end].Name() {
+			end++
+		}
+		return predicate[start:end]
+	}
+	if _, end, ok := aboutness.Find(predicate); ok {
+		return objectEnds.Before(predicate[end:])
+	}
+	return objectEnds.Before(predicate[min(1, len(predicate)):])
 }
 
 func pastTense(words phrase.Words) bool {

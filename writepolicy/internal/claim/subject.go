@@ -55,7 +55,7 @@ func findSubject(clause phrase.Words) subject {
 			s.lead = clause[:i]
 			return s
 		}
-		if end, ok := speakers.At(clause, i); ok && (clause[i].Text == "i" || opensClause(clause[:i])) && !acronym(clause[i]) {
+		if end, ok := speakers.At(clause, i); ok && (clause[i].Text == "i" && !thirdParties.Has(clause, 0) || opensClause(clause[:i])) && !acronym(clause[i]) {
 			return subject{personal: true, lead: clause[:i], rest: clause[end:]}
 		}
 	}

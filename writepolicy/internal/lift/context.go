@@ -18,11 +18,12 @@ var (
 // Dangles reports whether the statement points at something that it does not name.
 func (s Statement) Dangles() bool {
 	words := adverbs.Remove(s.Words)
-	if ellipses.Has(words, 0) {
+	if ellipses.Has(words, 0) || len(s.Claim.Parts) > 0 && s.Claim.Parts[0].Sort == claim.Taste && s.Claim.Parts[0].Object.Is(0, "it", "them") {
 		return true
 	}
 	for i := range words {
-		if dummies.Has(words, i) || words[i].Name() && words.Is(i, "it") {
+		relative := i > 0 && words.Is(i, "that") && words.Is(i+1, "be", "was") && !words[i-1].Mark()
+		if relative || dummies.Has(words, i) || words[i].Name() && words.Is(i, "it") {
 			continue
 		}
 		if thirdPersons.Has(words, i) || pointers.Has(words, i) {
@@ -55,6 +56,12 @@ func (s Statement) Resolve(context ...string) Statement {
 			}
 			return s.reworded("My " + who + rest)
 		}
+		if noun := possession(text, words); noun != "" && s.Words.Is(0, "mine") {
+			return s.reworded("My " + noun + s.Text[s.Words[0].End:])
+		}
+		if thing := thingIn(text, words); thing != "" && praises.Has(s.Words, 0) {
+			return s.reworded(thing + " " + s.Words[1].Text + s.Text[s.Words[1].End:])
+		}
 		if at, ok := s.likedPronoun(); ok {
 			if thing := thingIn(text, words); thing != "" {
 				return s.reworded(s.Text[:at.Start] + thing + s.Text[at.End:])
@@ -62,6 +69,21 @@ func (s Statement) Resolve(context ...string) Statement {
 		}
 	}
 	return s
+}
+
+var (
+	praises     = phrase.New(`it|that|they|he|she be my|one_of_my`)
+	possessions = phrase.New(`your|my`, `you have a|an`)
+	nounEnds    = phrase.New(`be|was|?|.|,|!|and|or|in|of|to`)
+)
+
+// possession finds the noun that "mine" stands for.
+func possession(text string, words phrase.Words) string {
+	_, end, ok := possessions.Find(words)
+	if noun := nounEnds.Before(words[end:]); ok && len(noun) <= 3 {
+		return noun.Of(text)
+	}
+	return ""
 }
 
 // person finds the relation that an opening "he" or "she" stands for.
@@ -124,7 +146,7 @@ func (s Statement) After(previous string) (Statement, bool) {
 
 // Answering adds to a dangling statement the question that it answers.
 func (s Statement) Answering(question string) (Statement, bool) {
-	if question == "" || len(question) > maxContextBytes || len(claim.Topic(phrase.Split(question))) == 0 {
+	if !AsksAboutListener(question) || len(question) > maxContextBytes || len(claim.Topic(phrase.Split(question))) == 0 {
 		return s, false
 	}
 	s.Text += " (asked: " + question + ")"
@@ -145,7 +167,8 @@ var (
 		are you sure|ready|looking|asking|referring|curious|interested|there|still_there|able|ok|okay
 		how be|was|have you|your|it
 		your mind|thought|take|opinion|perspective|view|question
-		did you know|mean`)
+		did you know|mean
+		today|tonight|right_now|this_morning|this_afternoon|this_evening|your_day|your_attention`)
 	probes = phrase.New(`why|what_made|what_makes|what_drew|what_draws|what_changed|what_is_it|what_was_it|what_about_it|what_led|what_caused|what_prompted|what_sparked`,
 		`it|them|him|her|his|their|its|he|she|they`, `that|this change|shift`)
 )
@@ -153,17 +176,43 @@ var (
 // FollowsUp reports whether a turn asks to hear more of what the statement said.
 func (s Statement) FollowsUp(turn, question string) bool {
 	words := phrase.Split(question)
-	if !listener.In(words) && !probes.Has(words, 0) {
+	if !listener.In(words) && !probes.In(words) {
 		return false
 	}
 	var topic claim.Terms
 	for _, part := range s.Claim.Parts {
 		topic = append(topic, claim.Topic(part.Object)...)
 	}
-	return topic.Shares(claim.Topic(words)) || probes.In(words) && topic.Shares(claim.Topic(phrase.Split(turn)))
+	return topic.Shares(claim.Topic(words)) || probes.In(words) && (topic.Shares(claim.Topic(phrase.Split(turn))) || s.Claim.Has(claim.Taste))
 }
+
+// StandsAlone reports whether the statement, made in reply to a follow-up
+// question, is plainly a fact of its own rather than a reason or a detail.
+func (s Statement) StandsAlone() bool {
+	if s.Facet() || s.Dangles() {
+		return false
+	}
+	return s.Worth == Certain || s.Worth == Likely && !reasons.Has(adverbs.Remove(s.Words), 0) && !referents.In(s.Words)
+}
+
+var (
+	reasons   = phrase.New(`i have? find|found|think|feel|guess|felt|thought`)
+	referents = phrase.New(`on|about|of|with|to them|it|him|her`)
+)
 
 // Elaborates reports whether the statement can be a reason or a detail, given in reply to a follow-up question.
 func (s Statement) Elaborates() bool {
 	return s.Worth >= Remark && !listener.In(s.Words) && !asides.Has(s.Words, 0) && len(claim.Topic(s.Words)) >= 2
+}
+
+var (
+	disclosures = phrase.New(`i|we|my|our`)
+	services    = phrase.New(`i can|could|will|would|hope|understand|apologize|see|recommend|suggest|agree|think|appreciate|do_not_have|be_an_ai|be_here|be_glad|be_happy|be_sorry|be_doing|be_ready|be_designed|be_a_large|be_functioning|process`,
+		`we can|could|will|should`, `my pleasure|apologies|knowledge|training|purpose`, `can|could|may|shall|should i|we`)
+)
+
+// Discloses reports whether a turn tells of its speaker's own life, as a friend's does and a helper's does not.
+func Discloses(turn string) bool {
+	words := adverbs.Remove(phrase.Split(turn))
+	return disclosures.In(services.Remove(words))
 }

@@ -11,7 +11,7 @@ import (
 
 var (
 	joints    = phrase.New(`,|;|and|-  and? i|my|we|our`, `,? and live|work|drive|have|love|like|hate|prefer|enjoy|am|do_not|own|speak|study`)
-	continues = phrase.New(`used to`, `no longer`, `anymore|if|when|whenever|because`)
+	continues = phrase.New(`used to`, `no longer`, `anymore|if|when|whenever|because`, `;|,|- i much|would? prefer|rather`)
 )
 
 // Split reads a clause that may hold several facts, as "I'm Sam and I live in

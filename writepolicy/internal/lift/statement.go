@@ -12,7 +12,6 @@ import (
 
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/writepolicy/internal/claim"
-	"github.com/carryover-memory/carryover/writepolicy/internal/english"
 	"github.com/carryover-memory/carryover/writepolicy/internal/phrase"
 )
 
@@ -29,18 +28,49 @@ type Statement struct {
 // Read cuts the lead-in and the tail off a clause, and rates what is left.
 func Read(clause string) Statement {
 	words := phrase.Split(clause)
-	kept := trimTail(trimLead(words))
-	s := New(kept.Of(clause) + closers(clause, kept))
-	if len(kept) > 0 {
-		s.Span = memory.Span{Start: kept[0].Start, End: kept[len(kept)-1].End}
+	body := trimLead(words)
+	s := cut(clause, body)
+	if lead := words[:len(words)-len(body)]; asksToKeep.In(lead) || keepsThis.In(words) {
+		// "Note that" is as common in pasted documents as in requests.
+		incidental := notes.In(lead) && !firstPerson.In(body) || reminders.Has(body, 0)
+		if !incidental && len(claim.Topic(s.Words)) > 0 {
+			s.Remember, s.Worth = true, Certain
+			return s
+		}
 	}
-	lead := words[:len(words)-len(trimLead(words))]
-	if asksToKeep.In(lead) && english.AsksToRemember(english.Words(clause)) || keepsThis.In(words) {
-		if s.Remember = len(claim.Topic(s.Words)) > 0 && !reminders.Has(s.Words, 0); s.Remember {
-			s.Worth = Certain
+	if s.Worth == Reaction || s.Worth < Certain && emptyOpeners.Has(body, 0) {
+		if i := laterClause(body); i > 0 {
+			if rest := cut(clause, body[i:]); rest.Worth >= Likely && !rest.Dangles() {
+				return rest
+			}
 		}
 	}
 	return s
+}
+
+func cut(clause string, words phrase.Words) Statement {
+	words = trimTail(words)
+	s := New(words.Of(clause) + closers(clause, words))
+	if len(words) > 0 {
+		s.Span = memory.Span{Start: words[0].Start, End: words[len(words)-1].End}
+	}
+	return s
+}
+
+var (
+	notes        = phrase.New(`note`)
+	emptyOpeners = phrase.New(`that|it|this|they|you|sounds|good|nice|glad|i_would|i_will|i_hope`, `my|our * taste|preference|interest`, `my|our taste|preference|interest`)
+	clauseEdges  = phrase.List(`, ; - : but and so cool nice great awesome good funny interesting amazing true fine ok okay congrats sorry why when because`)
+)
+
+// laterClause finds where the speaker turns to themselves, after a reaction such as "that's cool".
+func laterClause(words phrase.Words) int {
+	for i := 2; i < len(words)-2; i++ {
+		if ownSubject.Has(words, i) && clauseEdges.Has(words, i-1) {
+			return i
+		}
+	}
+	return 0
 }
 
 // New reads a text that needs no cutting.
@@ -75,7 +105,7 @@ var (
 		can|could you please? remember|note that
 		i want|need|would_like you to remember that?`)
 	keepsThis = phrase.New(`,|-|so|and please? remember that|this|it please? $`, `,|-|so|and please? keep that|this in mind $`)
-	reminders = phrase.New(`when|how|what|the_time|me|that_time|to_*_me`)
+	reminders = phrase.New(`when|how|what|the_time|me|that_time|to_*_me|you|your|it`)
 	// asides are openings that only steer the conversation, up to the next mark.
 	asides = phrase.New(`speaking|talking of|about
 		on that|a|another .. note|topic|subject
