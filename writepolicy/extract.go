@@ -57,14 +57,19 @@ func (p *Policy) Extract(ctx context.Context, batch Batch, embed EmbedFunc, now 
 const (
 	// contextEvents is how far back a question or a statement can explain a turn.
 	contextEvents = 2
-	// maxClassified bounds the model's work on one turn. Rules decide the middle of a longer one.
-	maxClassified = 32
+	// maxClassified bounds the model's work on one turn. From the middle of a longer
+	// one, only what rules are sure of is kept.
+	maxClassified = 64
 )
 
 // classify has the model score the statements that rules leave open.
 func classify(ctx context.Context, turns []*turn, embed EmbedFunc) error {
+	if embed == nil {
+		return nil
+	}
 	var open []*finding
 	for _, t := range turns {
+		t.classified = true
 		own := slices.DeleteFunc(slices.Clone(t.findings), func(f *finding) bool { return !f.open() })
 		if len(own) > maxClassified {
 			own = slices.DeleteFunc(own, func(f *finding) bool { return f.Worth < lift.Likely })
@@ -74,7 +79,7 @@ func classify(ctx context.Context, turns []*turn, embed EmbedFunc) error {
 		}
 		open = append(open, own...)
 	}
-	if embed == nil || len(open) == 0 {
+	if len(open) == 0 {
 		return nil
 	}
 	texts := make([]string, len(open))
@@ -92,7 +97,6 @@ func classify(ctx context.Context, turns []*turn, embed EmbedFunc) error {
 		if f.score, err = classifier.Score(vectors[i], f.Features()); err != nil {
 			return err
 		}
-		f.scored = true
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package writepolicy
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/carryover-memory/carryover/memory"
@@ -10,13 +11,15 @@ import (
 
 // turn is an eligible event, cut into statements.
 type turn struct {
-	index    int // among the gate's events
-	event    memory.Event
-	prompt   string // the end of the other side's turn just before, if any
-	question string // the last question in prompt
-	working  bool   // it is part of a task: it asks for something, or follows a long answer
-	social   bool   // the other side has just talked about itself, as friends do
-	findings []*finding
+	index      int // among the gate's events
+	event      memory.Event
+	prompt     string // the end of the other side's turn just before, if any
+	question   string // the last question in prompt
+	working    bool   // it is part of a task: it asks for something, or follows a long answer
+	social     bool   // the other side has just talked about itself, as friends do
+	findings   []*finding
+	classified bool             // the model scored its open findings
+	clauses    []english.Clause // as the gate reads them
 }
 
 // finding is one statement of a turn, or a clause that was refused.
@@ -27,7 +30,6 @@ type finding struct {
 	answer  bool // a short answer, worded with the help of the question
 	first   bool // among the first statements of its turn, so that it may answer the question
 	score   float64
-	scored  bool
 }
 
 // open reports whether rules leave the finding to the model.
@@ -47,6 +49,7 @@ func readTurn(g *gate, i int) *turn {
 	t := &turn{index: i, event: g.events[i]}
 	t.listen(g.events[max(i-lookBack, 0):i])
 	cited := g.read(i)
+	t.clauses = cited.clauses
 	for _, span := range cited.recalled {
 		t.refuse(span, extractRule(ruleRecalled))
 	}
@@ -107,8 +110,13 @@ func (t *turn) read(clause english.Clause, text string) {
 	if clause.Mood == english.Assertion || clause.Mood == english.Chatter {
 		if answer, ok := lift.Answer(t.question, text); ok && len(t.findings) == 0 {
 			t.add(answer, clause.Span).answer = true
+			t.vouch(clause)
 			return
 		}
+	}
+	if clause.Mood == english.Question && lift.Read(text).Remember {
+		clause.Mood = english.Assertion
+		t.vouch(clause)
 	}
 	switch {
 	case clause.Mood != english.Assertion:
@@ -121,6 +129,14 @@ func (t *turn) read(clause english.Clause, text string) {
 		for _, s := range lift.Split(text) {
 			t.add(t.complete(s), clause.Span)
 		}
+	}
+}
+
+// vouch tells the gate that a clause asserts something in spite of its form, as
+// "Yes" does after "Are you vegetarian?", and "Can you remember that ...?" does.
+func (t *turn) vouch(clause english.Clause) {
+	if i, ok := slices.BinarySearchFunc(t.clauses, clause.Start, func(c english.Clause, start int) int { return c.Start - start }); ok {
+		t.clauses[i].Mood = english.Assertion
 	}
 }
 

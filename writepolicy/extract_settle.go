@@ -49,7 +49,7 @@ const (
 
 func (x *extraction) settle(t *turn) []Candidate {
 	previous := x.topics[voiceOf(t.event)]
-	if previous != nil && (t.index-previous.index > contextEvents || !previous.FollowsUp(t.prompt, t.question)) {
+	if previous != nil && (t.index-previous.index > contextEvents || !t.continues(previous)) {
 		previous = nil
 	}
 	var candidates []Candidate
@@ -72,6 +72,12 @@ func (x *extraction) settle(t *turn) []Candidate {
 	return condense(candidates)
 }
 
+// continues reports whether the turn goes on about the speaker's last fact.
+func (t *turn) continues(previous *topic) bool {
+	facet := slices.ContainsFunc(t.findings, func(f *finding) bool { return f.refusal == "" && f.Facet() })
+	return previous.FollowsUp(t.prompt, t.question) || facet && !t.social && previous.Claim.Has(claim.Taste)
+}
+
 // decide returns the rule that refuses the i-th finding, or completes it for the gate.
 func (x *extraction) decide(t *turn, i int, followsUp, kept bool) extractRule {
 	f := t.findings[i]
@@ -84,7 +90,7 @@ func (x *extraction) decide(t *turn, i int, followsUp, kept bool) extractRule {
 		return ""
 	case f.Worth < lift.Unlikely:
 		return worthRules[f.Worth]
-	case kept && (f.Facet() || f.Dangles()), followsUp && !f.StandsAlone():
+	case kept && (f.Facet() || f.Dangles()), f.Facet() && !t.social && lift.AsksWhy(t.question), followsUp && !f.StandsAlone(t.question):
 		return ruleElaboration
 	case !t.worthKeeping(f):
 		return ruleNotLasting
@@ -107,14 +113,14 @@ func (x *extraction) decide(t *turn, i int, followsUp, kept bool) extractRule {
 
 // worthKeeping weighs a finding against the bar of its turn.
 func (t *turn) worthKeeping(f *finding) bool {
-	if !f.scored {
+	if !t.classified || f.Worth == lift.Certain {
 		return f.Worth >= lift.Likely || f.answer
 	}
 	bar := barOrdinary
 	switch {
 	case t.working:
 		bar = barWorking
-	case slices.ContainsFunc(t.findings, func(other *finding) bool { return other.outranks(f) }):
+	case f.score < t.best():
 		bar = barFurther
 	case t.social && f.Worth == lift.Likely:
 		bar = barConfided
@@ -123,12 +129,26 @@ func (t *turn) worthKeeping(f *finding) bool {
 	}
 	if !english.FirstPerson(english.Words(f.Text)) {
 		bar = max(bar, barNoSelf)
+		if !t.social && !f.Claim.Ends() {
+			bar = barWorking
+		}
 	}
 	return f.score >= bar
 }
 
-func (f *finding) outranks(other *finding) bool {
-	return f.refusal == "" && (f.Worth == lift.Certain || f.score > other.score && !f.Dangles() && (f.Worth == lift.Likely || f.score >= barNoSelf))
+// best returns the highest score among the statements at the start of the turn that could stand as its fact.
+func (t *turn) best() float64 {
+	best := 0.0
+	for _, f := range t.findings[:min(len(t.findings), maxClassified)] {
+		switch {
+		case f.refusal != "":
+		case f.Worth == lift.Certain:
+			return 1
+		case f.score > best && (f.Worth == lift.Likely || f.score >= barNoSelf) && !f.Dangles():
+			best = f.score
+		}
+	}
+	return best
 }
 
 // correct completes a bare correction from the speaker's last fact, in this conversation or a recent one.

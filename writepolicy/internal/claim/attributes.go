@@ -21,6 +21,7 @@ var verbAttributes = []verbAttribute{
 	{"employer", phrase.New(`work|working|employed now? at|for|by
 		got|took|have|landed|accepted|started|starting a|my new? job|position|role at|with
 		started at
+		joined
 		changed|switched jobs to`), isEmployer},
 	{"job", phrase.New(`work|working|employed now? as`, `got|took|have|landed|started a new? job as`, `got|was|been promoted to`), hasTerms},
 	{"school", phrase.New(`study|studying|enrolled at`, `transferred to`, `a student at`), isNamed},
@@ -56,10 +57,12 @@ var nounAttributes = []struct {
 
 var (
 	valueEnds = phrase.New(`,|(|:|with|and|since|last|this|now|for|as|when|where|after|in|on|near|at|from|recently|yesterday|today|ago|instead|anymore|these_days|any_more|#_*_ago|a_*_ago|a_few|to`)
+	hires     = phrase.New(`joined .. as a|an|their|head`)
 	articles  = phrase.List(`a an the now`)
 	statuses  = phrase.New(`got|happily|newly? married|single|divorced|engaged|widowed|separated $|to|now|and|with|for|in|last|on|again|anymore|since`)
 	diets     = phrase.New(`went|gone|turned? a? strict? vegan|vegetarian|pescatarian|pescetarian|omnivore|flexitarian`)
 	ages      = phrase.New(`# $|now|and|today`, `# year old|of_age`)
+	ageUnits  = phrase.New(`year old|of_age`)
 	languages = phrase.List(`english french spanish german italian portuguese dutch swedish norwegian danish finnish polish
 		czech russian ukrainian greek turkish arabic hebrew hindi urdu bengali chinese mandarin cantonese japanese
 		korean vietnamese thai indonesian romanian hungarian catalan swahili tagalog persian`)
@@ -92,7 +95,8 @@ func (p *Part) attribute(words phrase.Words, copula bool, s subject) (rest phras
 	}
 	for _, a := range verbAttributes {
 		end, ok := a.verbs.At(words, 0)
-		if !ok || a.key == "name" && !copula && !words.Is(0, "changed") {
+		// "I called Sam" gives no name, and one joins clubs as well as firms.
+		if !ok || a.key == "name" && !copula && !words.Is(0, "changed") || words.Is(0, "joined") && !hires.Has(words, 0) {
 			continue
 		}
 		if value := valueOf(words[end:]); len(value) > 0 && a.accept(value) {
@@ -106,6 +110,9 @@ func (p *Part) attribute(words phrase.Words, copula bool, s subject) (rest phras
 	p.Key, p.Object, p.Loose = stateAttribute(words, copula)
 	if words.Is(0, "got", "went", "gone") && p.Key != "" {
 		words = words[1:]
+	}
+	if p.Key == "age" {
+		words = ageUnits.Remove(words)
 	}
 	return words, p.Key != ""
 }
@@ -128,7 +135,7 @@ func stateAttribute(words phrase.Words, copula bool) (key string, value phrase.W
 		return "age", words[:1], false
 	case words.Is(0, "a", "an") && len(value) <= 3 && occupations.Has(value, last):
 		return "job", value, true
-	case len(value) == len(words) && last < 2 && words[0].Name() && words[last].Name() && !languages.In(value) && !notGivenNames.In(value):
+	case len(value) == len(noLonger.Before(words)) && last < 2 && words[0].Name() && words[last].Name() && !languages.In(value) && !notGivenNames.In(value):
 		return "name", value, true
 	}
 	return "", nil, false
@@ -144,7 +151,8 @@ func ownedAttribute(words phrase.Words) (part Part, rest phrase.Words, ok bool) 
 		return Part{}, nil, false
 	}
 	rest = words[end:]
-	part.Negative = negations.Has(rest, 0)
+	part.Former = words.Is(start, "used")
+	part.Negative = negations.Has(rest, 0) != part.Former
 	rest = negations.Skip(rest)
 	if words.Is(0, "favorite") {
 		part.Sort, part.Object = Taste, objectEnds.Before(articles.Skip(rest))
@@ -176,7 +184,7 @@ func snakeCase(words phrase.Words) string {
 	return strings.ReplaceAll(strings.Join(parts, "_"), "film", "movie")
 }
 
-var attributeVerbs = phrase.New(`be|'s now?`, `have? changed to`)
+var attributeVerbs = phrase.New(`be|'s now?`, `used to be`, `have? changed to`)
 
 // fitsNoun tells "my car is a Honda" from "my car is in the shop".
 func fitsNoun(key string, value phrase.Words) bool {

@@ -136,7 +136,11 @@ func clauses(words phrase.Words) []phrase.Words {
 		if i < len(words) && !soft && !clauseBreaks.Has(words, i) {
 			continue
 		}
-		if clause := words[start:i].Trim(); len(clause) > 0 {
+		clause := words[start:i].Trim()
+		if soft && len(clause) > 0 && len(adverbials.Skip(clause)) == 0 {
+			continue // "lately," belongs with what follows
+		}
+		if len(clause) > 0 {
 			found = append(found, clause)
 		}
 		start = i + 1

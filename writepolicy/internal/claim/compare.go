@@ -202,6 +202,8 @@ func opposedTastes(now, then Part, how How) Clash {
 		return Clash{}
 	case object.same(old):
 		return Clash{Clear: true, How: how}
+	case now.Ends && owner(then.Object).within(object) && allNames(object, now.Object):
+		return Clash{Clear: true, How: how}
 	case object.within(old) && heads(object, then.Object):
 		return Clash{Clear: now.Ends && !listsOthers(object, then.Object), How: how}
 	case old.within(object) && heads(old, now.Object) && now.Ends:
@@ -210,9 +212,25 @@ func opposedTastes(now, then Part, how How) Clash {
 	return Clash{}
 }
 
-// heads reports whether some term ends a noun phrase of words, or is a name:
+func allNames(these Terms, words phrase.Words) bool {
+	return these.within(terms(slices.DeleteFunc(slices.Clone(words), func(w phrase.Word) bool { return !w.Name() })))
+}
+
+// owner returns the "Le Guin" of "Le Guin's prose".
+func owner(words phrase.Words) Terms {
+	end := slices.IndexFunc(words, func(w phrase.Word) bool { return w.Text == "'s" })
+	if end < 1 || !words[end-1].Capital {
+		return nil
+	}
+	return Topic(words[:end])
+}
+
+// heads reports whether a lone term ends a noun phrase of words, or is a name:
 // "coffee" heads "iced coffee" but not "coffee ice cream". A verb heads its predicate.
 func heads(these Terms, words phrase.Words) bool {
+	if len(these) > 1 {
+		return true
+	}
 	for i, word := range words {
 		if !slices.Contains(these, stem(word)) {
 			continue
@@ -232,7 +250,7 @@ var habits = phrase.List(`smoke vape run drink play work swim cycle teach coach 
 func listsOthers(these Terms, words phrase.Words) bool {
 	start := 0
 	for i := 0; i <= len(words); i++ {
-		if words.Is(i, "'s") {
+		if words.Is(i, "'s") || words.Is(i, "in", "with", "for", "on") && terms(words[:i]).Shares(these) {
 			return false
 		}
 		if i < len(words) && !words.Is(i, "and", "or", ",") {

@@ -18,7 +18,7 @@ var (
 		fond of
 		more? drawn|partial|addicted|attracted more? to|towards
 		more? interested in
-		obsessed|fascinated|in_love with|by
+		obsessed|fascinated|captivated|enamored|enamoured|in_love with|by
 		fallen|fell in love with
 		passionate|crazy|mad|all about
 		gravitate|gravitating|lean|leaning more? to|toward
@@ -27,6 +27,9 @@ var (
 		a sucker for
 		can not get enough of
 		swear by
+		dream|dreamed|dreamt|dreaming of
+		found|have|developed|gained a|an new? appreciation|taste|liking|fondness for|of
+		had a soft_spot|passion|weakness for
 		have a strong|deep|real|huge? love|passion|preference|soft_spot|weakness for|of`)
 	dislikes = phrase.New(`hate|dislike|detest|loathe|despise|hated|disliked|loathed|hating|disliking
 		can|could not stand|bear|abide|stomach
@@ -39,7 +42,8 @@ var (
 		grew|grown out of
 		moved on from`)
 	// Verdicts follow the thing that they judge.
-	goodVerdicts = phrase.New(`be|was now? my|our new|all_time|absolute? favorite|jam|passion|thing
+	goodVerdicts = phrase.New(`be|was now? my|our new|all_time|absolute? favorite|jam|passion|thing|top_pick|go_to
+		have? captivate|captivated|captured|impressed|fascinate|fascinated|hooked me
 		have? grown|grew on me`)
 	badVerdicts = phrase.New(`be not|no_longer my thing|cup|favorite|style|scene
 		be not|no_longer for me
@@ -87,14 +91,14 @@ var (
 		fell through`)
 	replaced = phrase.New(`instead of`, `rather than`, `, not`, `in place of`)
 
-	outranks = phrase.New(`over`)
+	outranks = phrase.New(`over|than`)
 
 	objectEnds = phrase.New(`when|whenever|while|if|since|anymore|lately_$|lately_over|now|nowadays|over|than|instead|rather|which|(|:
 		these days
 		any more|longer
 		as a|an
 		for travel|vacation|holiday|me|now|years|its|their|his|her
-		, not|especially|like|such|it|they|he|she|the|with`)
+		, not|how|like|such|it|they|he|she|the|with`)
 	anaphors       = phrase.List(`it them him her his their that this those these so`)
 	thirdParties   = phrase.List(`he she it they there you`)
 	copulas        = phrase.New(`be|'s`)
@@ -124,6 +128,7 @@ func (r *reader) read(clause phrase.Words) {
 	part, said := r.parse(s)
 	part.aside = len(c.Parts) > 0 && thirdParties.Has(clause, 0)
 	r.inherit(&part)
+	r.succeed(&part)
 	c.signature = append(c.signature, part.marks()...)
 	c.signature = append(c.signature, terms(said)...)
 	c.Parts = append(c.Parts, part)
@@ -138,6 +143,7 @@ func (r *reader) read(clause phrase.Words) {
 func (r *reader) parse(s subject) (Part, phrase.Words) {
 	if s.owns {
 		if part, rest, ok := ownedAttribute(s.rest); ok {
+			part.Ends = part.Former || part.Negative && noLonger.In(s.rest)
 			return part, rest
 		}
 	}
@@ -220,6 +226,9 @@ func (p *Part) frame(words phrase.Words, copula bool, s subject) (rest phrase.Wo
 	if rest, ok := p.attribute(words, copula, s); ok {
 		return rest, true
 	}
+	if p.appraisal(words) {
+		return words, true
+	}
 	for _, f := range frames {
 		end, ok := f.verbs.At(words, 0)
 		if !ok || f.sort != Taste && (p.Negative || p.Wish || p.Former) {
@@ -233,6 +242,26 @@ func (p *Part) frame(words phrase.Words, copula bool, s subject) (rest phrase.Wo
 		return words[end:], true
 	}
 	return nil, false
+}
+
+var (
+	appraises = phrase.New(`find|found|think|thought|say|consider`)
+	praise    = phrase.New(`be|was|would_be? so? amazing|wonderful|great|interesting|fascinating|exciting|captivating|beautiful|relaxing|delicious|appealing|romantic|exotic|fun|brilliant|charming|my_favorite|the_best`)
+	blame     = phrase.New(`be|was|would_be? so? boring|dull|tedious|repetitive|awful|terrible|annoying|overrated|unbearable|exhausting|disgusting|too_*`)
+)
+
+// appraisal reads "find opera dull" and "used to think opera was wonderful" as tastes.
+func (p *Part) appraisal(words phrase.Words) bool {
+	if !appraises.Has(words, 0) || !p.Former && !words.Is(0, "find", "found") {
+		return false
+	}
+	liked, disliked := praise.Before(words), blame.Before(words)
+	end := min(len(liked), len(disliked))
+	if end < 2 || end == len(words) || words.Is(1, "i", "that", "myself", "it", "a", "some") {
+		return false
+	}
+	p.Sort, p.Object, p.Negative = Taste, words[1:end], p.Negative != (len(disliked) < len(liked))
+	return true
 }
 
 var (
@@ -290,6 +319,17 @@ func (r *reader) inherit(part *Part) {
 			part.Object = object
 			return
 		}
+	}
+}
+
+// succeed reads whatever follows "I used to like Ada's books, but" as a liking, if it names somebody new.
+func (r *reader) succeed(part *Part) {
+	parts := r.claim.Parts
+	if len(parts) != 1 || part.Sort != Plain || part.Negative || part.Key != "" || !isNamed(part.Object) {
+		return
+	}
+	if old, name := parts[0], mentioned(part.Object); old.Sort == Taste && old.Former && old.Negative && !terms(name).Shares(terms(old.Object)) {
+		part.Sort, part.Object, part.Past = Taste, name, false
 	}
 }
 

@@ -33,7 +33,7 @@ var (
 	genericWords = phrase.List(`idea thing stuff work style kind type sort genre theme topic subject lot bit more much
 		most less really writing acting travel traveling travelling visit visiting destination go going read reading
 		watch watching listen listening eat eating drink drinking use using play playing explore exploring good great
-		from how author director actor actress band artist singer`)
+		from how story author director actor actress band artist singer`)
 	media = map[string]string{
 		"book": "book", "novel": "book", "movie": "film", "film": "film", "cinema": "film", "music": "music",
 		"song": "music", "album": "music", "game": "game", "show": "show", "food": "food", "cuisine": "food",

@@ -15,6 +15,9 @@ var (
 	ellipses     = phrase.New(`i|we do|did|have|be|was|can|have_been|used_to|would not? too|sometimes? $`, `i|we have|had|got # $`)
 )
 
+// selfContained is how many content words make a statement clear in spite of a loose "it".
+const selfContained = 4
+
 // Dangles reports whether the statement points at something that it does not name.
 func (s Statement) Dangles() bool {
 	words := adverbs.Remove(s.Words)
@@ -29,7 +32,7 @@ func (s Statement) Dangles() bool {
 		if thirdPersons.Has(words, i) || pointers.Has(words, i) {
 			before := words[:i]
 			named := claim.MentionsRelation(before) || slices.ContainsFunc(before, phrase.Word.Name)
-			return !named && len(claim.Topic(before)) < 2
+			return !named && len(claim.Topic(before)) < 2 && (thirdPersons.Has(words, i) || len(claim.Topic(words)) < selfContained)
 		}
 	}
 	return false
@@ -188,17 +191,24 @@ func (s Statement) FollowsUp(turn, question string) bool {
 
 // StandsAlone reports whether the statement, made in reply to a follow-up
 // question, is plainly a fact of its own rather than a reason or a detail.
-func (s Statement) StandsAlone() bool {
+func (s Statement) StandsAlone(question string) bool {
 	if s.Facet() || s.Dangles() {
 		return false
+	}
+	if s.Claim.Has(claim.Taste) && s.Claim.Key() == "" && !s.Claim.Ends() && AsksWhy(question) {
+		return slices.ContainsFunc(s.Claim.Parts[0].Object, phrase.Word.Name)
 	}
 	return s.Worth == Certain || s.Worth == Likely && !reasons.Has(adverbs.Remove(s.Words), 0) && !referents.In(s.Words)
 }
 
 var (
 	reasons   = phrase.New(`i have? find|found|think|feel|guess|felt|thought`)
+	whys      = phrase.New(`why`, `what .. about`, `what made|makes|drew|draws`, `what|which aspect|part`)
 	referents = phrase.New(`on|about|of|with|to them|it|him|her`)
 )
+
+// AsksWhy reports whether a question asks for reasons.
+func AsksWhy(question string) bool { return whys.In(phrase.Split(question)) }
 
 // Elaborates reports whether the statement can be a reason or a detail, given in reply to a follow-up question.
 func (s Statement) Elaborates() bool {

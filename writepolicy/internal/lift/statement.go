@@ -34,6 +34,7 @@ func Read(clause string) Statement {
 		// "Note that" is as common in pasted documents as in requests.
 		incidental := notes.In(lead) && !firstPerson.In(body) || reminders.Has(body, 0)
 		if !incidental && len(claim.Topic(s.Words)) > 0 {
+			s = cut(clause, body.Trim())
 			s.Remember, s.Worth = true, Certain
 			return s
 		}
@@ -113,6 +114,8 @@ var (
 		that|this be|was|sounds|seems
 		it be|was funny|interesting|true
 		while we are
+		when it comes to
+		as for
 		come to think
 		now that you
 		funny you
@@ -156,7 +159,7 @@ func isAside(words phrase.Words, i int) bool {
 	if i == 1 && words[0].Name() && words.Is(1, ",", "!", "-") && ownSubject.Has(words, 2) {
 		return true
 	}
-	return asides.Has(words, 0) && ownSubject.In(words[i:])
+	return asides.Has(words, 0) && (firstPerson.In(words[i:]) || words.Is(0, "speaking", "talking"))
 }
 
 func trimTail(words phrase.Words) phrase.Words {

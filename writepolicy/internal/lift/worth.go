@@ -36,7 +36,7 @@ var (
 		i be|was looking for .. recommendation|suggestion|advice|tip|idea|recipe
 		i be trying to decide|choose|understand|figure|work_out`)
 	inversions = phrase.New(`how|where|why|what|when .. do|can|should|would|could i|we`)
-	markup     = phrase.List(`= + | < > ^`)
+	markup     = phrase.List(`= < > ^`)
 	reactions  = phrase.New(`i agree|see|understand|bet|wonder|suppose|imagine|apologize|mean|meant|get_it|get_that|know_$|know_what|know_right|hear_you
 		i appreciate|appreciated it|that|you|your|this|all|the_help|the_advice|the_tip|the_information|the_info|the_chat|the_explanation|the_insight|our
 		i hope you|that|it|this|so|your
@@ -70,8 +70,10 @@ var (
 	passing       = phrase.New(`like that|this|these|those $`, `learning these|this|that|about_them|about_it|about_this|about_that`, `have|need|got to go now`)
 	reminiscences = phrase.New(`that|this|it reminds|reminded me`, `it be|was|have_been interesting|fascinating to`, `if`)
 	// quotas make an aim a lasting goal.
-	quotas  = phrase.New(`# .. per|a|every|each day|week|month|year|night|morning`)
-	hearsay = phrase.New(`seems|sounds|looks`)
+	quotas = phrase.New(`# .. per|a|every|each day|week|month|year|night|morning`)
+	// diaryStyle opens a sentence whose "I" is left out.
+	diaryStyle = phrase.New(`just|been|got|never|used_to|born|grew_up|went|moved|started|trying|getting|working|studying|living`)
+	hearsay    = phrase.New(`seems|sounds|looks`)
 )
 
 func (s Statement) rate() Worth {
@@ -92,7 +94,7 @@ func (s Statement) rate() Worth {
 		return Reaction
 	case c.Kind == memory.KindDecision && !s.Dangles(), c.Fills() && c.Kind != memory.KindInstruction && (personal || c.Subject == ""):
 		return Certain
-	case !personal && c.Kind == memory.KindPreference && c.Subject == "":
+	case !personal && (c.Kind == memory.KindPreference && c.Subject == "" || diaryStyle.Has(s.Words, 0)):
 		return Unlikely
 	case !personal:
 		return Remark
@@ -128,7 +130,7 @@ func (s Statement) Facet() bool {
 		return false
 	}
 	object := s.Claim.Parts[i].Object
-	if len(object) == 0 || facets.Has(object, 0) {
+	if len(claim.Topic(object)) == 0 || facets.Has(object, 0) {
 		return true
 	}
 	if s.Claim.Parts[i].Former {

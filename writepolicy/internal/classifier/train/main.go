@@ -19,7 +19,7 @@ const (
 	steps    = 1500
 	rate     = 0.5
 	momentum = 0.9
-	decay    = 2e-4 // the weight of the L2 penalty
+	decay    = 5e-4 // the weight of the L2 penalty
 	folds    = 5
 )
 
