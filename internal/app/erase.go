@@ -33,39 +33,56 @@ func (a *App) EraseUser(ctx context.Context, user string, wait bool, request Req
 	if !wait {
 		return rows, nil // the janitor purges it
 	}
-	return rows, a.purge(ctx, scope.ID())
+	return rows, a.finishErasing(ctx, scope.ID())
 }
 
 // fence starts a new generation. Reads now find nothing, and late work from the old one is refused.
 func (s *scopeTx) fence(ctx context.Context) (map[string]int64, error) {
 	s.Generation++
 	s.Epoch++
-	s.Listed, s.Purging = false, true
+	s.Listed, s.Purging, s.Unscrubbed = false, true, true
 	if err := control.Unlist(ctx, s.tx, s.ID); err != nil {
 		return nil, err
 	}
 	return store.Census(ctx, s.tx, s.ID)
 }
 
-// purge finishes an erasure. Any number of callers, on any replicas, may run it at once.
-func (a *App) purge(ctx context.Context, id store.ScopeID) error {
-	var purging control.Scope
-	for done := false; !done; {
-		if err := a.lock(ctx, id, func(s *scopeTx) (err error) {
-			if purging, done = s.Scope, true; s.Purging {
-				done, err = store.Purge(ctx, s.tx, id, purgeBatch)
+// purge deletes an erased scope's rows. Any number of callers, on any replicas, may run it at once.
+func (a *App) purge(ctx context.Context, id store.ScopeID) (scope control.Scope, err error) {
+	for more := true; more && err == nil; more = scope.Purging {
+		err = a.lock(ctx, id, func(s *scopeTx) (err error) {
+			if s.Purging {
+				s.Purging, err = store.Purge(ctx, s.tx, id, purgeBatch)
 			}
+			scope = s.Scope
 			return err
-		}); err != nil || !purging.Purging {
+		})
+	}
+	return scope, err
+}
+
+// finishErasing purges some scopes and scrubs the disk. Their flags are cleared last, so that the janitor takes over after a crash.
+func (a *App) finishErasing(ctx context.Context, ids ...store.ScopeID) error {
+	var purged []control.Scope
+	for _, id := range ids {
+		if scope, err := a.purge(ctx, id); err != nil {
 			return err
+		} else if scope.Unscrubbed {
+			purged = append(purged, scope)
 		}
 	}
-	// The flag is cleared last, so that a crash before the scrub repeats it.
-	if err := a.db.Scrub(ctx); err != nil {
-		return err
-	}
-	return a.lock(ctx, id, func(s *scopeTx) error {
-		s.Purging = s.Purging && s.Generation != purging.Generation
+	if len(purged) == 0 {
 		return nil
-	})
+	}
+	err := a.db.Scrub(ctx)
+	for _, scope := range purged {
+		if err != nil {
+			break
+		}
+		err = a.lock(ctx, scope.ID, func(s *scopeTx) error {
+			s.Unscrubbed = s.Unscrubbed && s.Epoch != scope.Epoch // unless more was erased meanwhile
+			return nil
+		})
+	}
+	return err
 }

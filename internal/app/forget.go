@@ -35,7 +35,7 @@ func (a *App) ForgetFact(ctx context.Context, act FactAct) (forgotten Forgotten,
 	}
 	a.residents.drop(w.scope.ID())
 	a.wake()
-	return forgotten, a.db.Scrub(ctx)
+	return forgotten, a.finishErasing(ctx, w.scope.ID())
 }
 
 func (l *ledger) forget(ctx context.Context, id string, mayUnpin bool) (Forgotten, error) {
@@ -46,6 +46,7 @@ func (l *ledger) forget(ctx context.Context, id string, mayUnpin bool) (Forgotte
 	if !mayUnpin && slices.ContainsFunc(versions, func(f memory.Fact) bool { return f.Pinned }) {
 		return Forgotten{}, memory.Errorf(memory.ErrPrecondition, "OUTRANKED", "the fact is pinned, so only an admin or a curator can forget it")
 	}
+	l.Unscrubbed = true
 	if err := l.delete(ctx, factIDs(versions)...); err != nil {
 		return Forgotten{}, err
 	}

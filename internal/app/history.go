@@ -38,7 +38,7 @@ func (a *App) ListFacts(ctx context.Context, owner Owner, query FactQuery, page 
 	}
 	past := !query.ValidAt.IsZero() || !query.BelievedAt.IsZero()
 	if past && (len(query.Statuses) > 0 || query.Conflicting) {
-		return Listed[memory.Fact]{}, memory.Invalidf("statuses", "and conflicting describe the present, so they cannot go with valid_at or believed_at")
+		return Listed[memory.Fact]{}, memory.Invalidf("statuses", "cannot be combined with valid_at or believed_at, and nor can conflicting")
 	}
 	return list[memory.Fact]{
 		query: []any{"facts", scope, query},

@@ -15,8 +15,6 @@ const tidyInterval = time.Second
 
 // tidy finishes erasures and clears away what has expired. Reads never wait for it: they skip both.
 func (a *App) tidy(ctx context.Context) {
-	// A crash may have come between a deletion and its scrub.
-	attempt(ctx, a.log, "scrub", func() error { return a.db.Scrub(ctx) })
 	for {
 		attempt(ctx, a.log, "tidy", func() error {
 			return errors.Join(a.finishErasures(ctx), a.expireFacts(ctx), a.expireRows(ctx, store.StateEntries), a.expireRows(ctx, store.Requests))
@@ -29,11 +27,11 @@ func (a *App) tidy(ctx context.Context) {
 }
 
 func (a *App) finishErasures(ctx context.Context) error {
-	scopes, err := control.PurgingScopes(ctx, a.db.Direct(), workBatch)
-	for _, id := range scopes {
-		err = errors.Join(err, a.purge(ctx, id))
+	scopes, err := control.UnscrubbedScopes(ctx, a.db.Direct(), workBatch)
+	if err != nil {
+		return err
 	}
-	return err
+	return a.finishErasing(ctx, scopes...)
 }
 
 // expiryBatch is how many expired rows one round looks at.

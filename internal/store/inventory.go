@@ -80,8 +80,8 @@ func Census(ctx context.Context, tx Tx, scope ScopeID) (map[string]int64, error)
 	return counts, nil
 }
 
-// Purge erases up to limit of the scope's rows, and reports whether none are left.
-func Purge(ctx context.Context, tx Tx, scope ScopeID, limit int64) (done bool, err error) {
+// Purge erases up to limit of the scope's rows, and reports whether there may be more.
+func Purge(ctx context.Context, tx Tx, scope ScopeID, limit int64) (more bool, err error) {
 	for _, table := range Inventory {
 		var action, remaining string
 		switch table.Erasure {
@@ -97,8 +97,8 @@ func Purge(ctx context.Context, tx Tx, scope ScopeID, limit int64) (done bool, e
 		erased, err := tx.Affect(ctx, action+" WHERE scope_id = ? AND ("+key+") IN (SELECT "+key+" FROM "+table.Name+
 			" WHERE scope_id = ?"+remaining+" LIMIT ?)", scope, scope, limit)
 		if limit -= erased; err != nil || limit == 0 {
-			return false, err
+			return true, err
 		}
 	}
-	return true, nil
+	return false, nil
 }

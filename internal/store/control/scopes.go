@@ -36,6 +36,7 @@ type Scope struct {
 	LastID     int64
 	Listed     bool // it is in the directory: it has been written to since it was last erased
 	Purging    bool // it is erased, and its rows are not all gone yet
+	Unscrubbed bool // something was erased, and the disk may still hold traces of it
 }
 
 // NextID returns a number never used before in the scope.
@@ -47,8 +48,8 @@ func (s *Scope) NextID() int64 {
 // GetScope reads a scope's row, and in a write transaction locks it.
 func GetScope(ctx context.Context, tx store.Tx, id store.ScopeID) (s Scope, found bool, err error) {
 	s.ID = id
-	found, err = tx.Row(ctx, []any{&s.Generation, &s.Epoch, &s.Revision, &s.LastID, &s.Listed, &s.Purging},
-		"SELECT generation, epoch, revision, last_id, listed, purging FROM scopes WHERE scope_id = ?"+tx.ForUpdate(), id)
+	found, err = tx.Row(ctx, []any{&s.Generation, &s.Epoch, &s.Revision, &s.LastID, &s.Listed, &s.Purging, &s.Unscrubbed},
+		"SELECT generation, epoch, revision, last_id, listed, purging, unscrubbed FROM scopes WHERE scope_id = ?"+tx.ForUpdate(), id)
 	return s, found, err
 }
 
@@ -67,13 +68,13 @@ func LockScope(ctx context.Context, tx store.Tx, id store.ScopeID) (Scope, error
 
 // SaveScope writes back a locked scope.
 func SaveScope(ctx context.Context, tx store.Tx, s Scope) error {
-	return tx.Exec(ctx, "UPDATE scopes SET generation = ?, epoch = ?, revision = ?, last_id = ?, listed = ?, purging = ? WHERE scope_id = ?",
-		s.Generation, s.Epoch, s.Revision, s.LastID, s.Listed, s.Purging, s.ID)
+	return tx.Exec(ctx, "UPDATE scopes SET generation = ?, epoch = ?, revision = ?, last_id = ?, listed = ?, purging = ?, unscrubbed = ? WHERE scope_id = ?",
+		s.Generation, s.Epoch, s.Revision, s.LastID, s.Listed, s.Purging, s.Unscrubbed, s.ID)
 }
 
-// PurgingScopes finds erasures that have not finished.
-func PurgingScopes(ctx context.Context, tx store.Tx, limit int) ([]store.ScopeID, error) {
-	return store.Column[store.ScopeID](ctx, tx, "SELECT scope_id FROM scopes WHERE purging LIMIT ?", limit)
+// UnscrubbedScopes finds erasures that have not finished.
+func UnscrubbedScopes(ctx context.Context, tx store.Tx, limit int) ([]store.ScopeID, error) {
+	return store.Column[store.ScopeID](ctx, tx, "SELECT scope_id FROM scopes WHERE unscrubbed LIMIT ?", limit)
 }
 
 // List puts a scope in the directory.

@@ -48,9 +48,10 @@ CREATE TABLE scopes (
     revision   BIGINT NOT NULL DEFAULT 0,
     last_id    BIGINT NOT NULL DEFAULT 0,
     listed     BOOLEAN NOT NULL DEFAULT FALSE,
-    purging    BOOLEAN NOT NULL DEFAULT FALSE
+    purging    BOOLEAN NOT NULL DEFAULT FALSE,
+    unscrubbed BOOLEAN NOT NULL DEFAULT FALSE
 );
-CREATE INDEX scopes_purging ON scopes (scope_id) WHERE purging;
+CREATE INDEX scopes_unscrubbed ON scopes (scope_id) WHERE unscrubbed;
 
 CREATE TABLE requests (
     scope_id    {{.Bytes}} NOT NULL,

@@ -25,7 +25,7 @@ import (
 const FileName = "carryover.db"
 
 const (
-	sharedOptions = "_pragma=busy_timeout(30000)&_pragma=temp_store(MEMORY)"
+	sharedOptions = "_pragma=busy_timeout(30000)&_pragma=temp_store(MEMORY)" // so that no row is spilled to a file that erasure cannot reach
 	readerOptions = sharedOptions + "&_pragma=query_only(ON)"
 	writerOptions = sharedOptions + "&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
 		"&_pragma=fullfsync(ON)&_pragma=secure_delete(ON)&_pragma=cache_size(-8192)"
@@ -67,7 +67,7 @@ func open(ctx context.Context, dir string) (*store.DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	db := store.NewDB(reader, writer, dialect(writer))
+	db := store.NewDB(reader, writer, dialect(reader, writer))
 	if err := db.Migrate(ctx); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -97,7 +97,7 @@ func pool(path, options string, size int) (*sql.DB, error) {
 	return db, nil
 }
 
-func dialect(writer *sql.DB) store.Dialect {
+func dialect(reader, writer *sql.DB) store.Dialect {
 	return store.Dialect{
 		Name:          "sqlite",
 		Types:         store.Types{ID: "TEXT", Bytes: "BLOB", Vector: "BLOB", Clustered: "WITHOUT ROWID"},
@@ -106,16 +106,13 @@ func dialect(writer *sql.DB) store.Dialect {
 		Vector:        encodeVector,
 		Snapshot:      sql.TxOptions{ReadOnly: true},
 		BeforeMigrate: func(context.Context, store.Tx) error { return nil }, // an immediate transaction is the lock
-		Scrub:         func(ctx context.Context) error { return scrub(ctx, writer) },
+		Scrub:         func(ctx context.Context) error { return scrub(ctx, reader, writer) },
 		Outage:        isOutage,
 	}
 }
 
 func in(placeholder string, list any) (string, any) {
 	encoded, _ := json.Marshal(list) // strings and integers always encode
-	if string(encoded) == "null" {
-		encoded = []byte("[]")
-	}
 	return "IN (SELECT value FROM json_each(" + placeholder + "))", string(encoded)
 }
 
