@@ -123,7 +123,7 @@ func TestAnErasureThatNobodyWaitsForIsFinished(t *testing.T) {
 		must(s.EraseUser(t.Context(), &pb.EraseUserRequest{User: ada, Wait: new(false)}))
 		s.Stop()
 		s = servertest.Start(t, config)
-		require.Eventually(t, func() bool { return tablesWith(s, "quokka") == nil && filesWith(t, s, "quokka") == nil }, patience, 5*glance)
+		require.Eventually(t, func() bool { return tablesWith(s, "quokka") == nil && len(filesWith(t, s, "quokka")) == 0 }, patience, 5*glance)
 	})
 }
 

@@ -79,8 +79,8 @@ func TestTheOrderOfArrivalDoesNotMatter(t *testing.T) {
 			for _, i := range order {
 				say(t, s.Client, strconv.Itoa(i), said[i])
 			}
-			assert.ElementsMatch(t, []string{"I live in Oslo.", "I drive a van."}, texts(facts(t, s.Client)), order)
-			assert.ElementsMatch(t, []string{"I live in Lima.", "I drive a hatchback."}, strings.Split(asOf(t, s.Client, inMonth(time.April), nil), "\n"), order)
+			assert.ElementsMatch(t, []string{"I live in Oslo", "I drive a van"}, texts(facts(t, s.Client)), order)
+			assert.ElementsMatch(t, []string{"I live in Lima", "I drive a hatchback"}, strings.Split(asOf(t, s.Client, inMonth(time.April), nil), "\n"), order)
 			must(s.EraseUser(t.Context(), &pb.EraseUserRequest{User: ada}))
 		}
 	})
@@ -135,7 +135,7 @@ func TestAnAdminSupersedesRetractsAndRestores(t *testing.T) {
 		assert.NotContains(t, joined(facts(t, s.Client)), "Oslo", "a correction counts from its commit")
 
 		must(curator.RetractFact(ctx, &pb.RetractFactRequest{User: ada, Id: lima.Fact.Id, Reason: "wrong customer"}))
-		assert.Equal(t, []string{"I play the cello."}, texts(facts(t, s.Client)), "retracting brings nothing back")
+		assert.Equal(t, []string{"I play the cello"}, texts(facts(t, s.Client)), "retracting brings nothing back")
 		assert.NotEqual(t, current, addFact(t, s.As("agent"), "Lives in Lima").Status, "nor can an agent undo it")
 
 		assert.Equal(t, current, must(curator.RestoreFact(ctx, &pb.RestoreFactRequest{User: ada, Id: oslo.Id, Reason: "undo"})).Fact.Status)
@@ -177,7 +177,7 @@ func TestLowerTrustRaisesAConflict(t *testing.T) {
 		assert.Equal(t, "lower-trust", guess.Decision.Rule)
 		assert.Equal(t, []string{oslo.Id}, guess.Fact.ConflictsWith)
 		recalled := recall(t, agent, "live Oslo", pb.Tier_TIER_SEMANTIC)
-		assert.Equal(t, []string{"I live in Lima.", "I live in Oslo."}, texts(recalled.Items), "the newer first")
+		assert.Equal(t, []string{"I live in Lima.", "I live in Oslo"}, texts(recalled.Items), "the newer first")
 		assert.Contains(t, recalled.Context, "may conflict")
 		assert.Len(t, collect(s.Facts(ctx, &pb.ListFactsRequest{User: ada, Conflicting: true})), 2)
 

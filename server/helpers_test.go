@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"context"
 	"encoding/json"
 	"iter"
 	"net/http"
@@ -27,7 +28,7 @@ func TestMain(m *testing.M) {
 
 const (
 	ada      = "ada"
-	patience = 60 * time.Second
+	patience = 20 * time.Second
 	glance   = 20 * time.Millisecond
 )
 
@@ -68,7 +69,9 @@ func userAt(time, text string) *pb.Event { return &pb.Event{Role: "user", Text: 
 // say appends to one of Ada's conversations and waits for the digest.
 func say(t *testing.T, c *client.Client, conversation string, events ...*pb.Event) {
 	t.Helper()
-	appended, err := c.AppendEvents(t.Context(), &pb.AppendEventsRequest{User: ada, Conversation: conversation, Events: events, Wait: true})
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	appended, err := c.AppendEvents(ctx, &pb.AppendEventsRequest{User: ada, Conversation: conversation, Events: events, Wait: true})
 	require.NoError(t, err)
 	require.True(t, appended.Digested)
 }

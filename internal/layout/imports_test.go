@@ -54,7 +54,7 @@ var rules = []rule{
 		because: "memory is the domain, which everything else builds on",
 	},
 	{
-		from: ours("writepolicy", "retrieval"), bans: everything, exceptOf: ours("memory"),
+		from: ours("writepolicy", "retrieval"), exceptFrom: ours("writepolicy/internal/classifier/train"), bans: everything, exceptOf: ours("memory"),
 		because: "the write policy and retrieval are libraries that work without a server",
 	},
 	{
@@ -74,7 +74,7 @@ var rules = []rule{
 		because: "use cases speak the domain's types, and handlers translate",
 	},
 	{
-		from: ours("server", ""), exceptFrom: ours("cmd", "internal/eval", "examples"), bans: ours("server"),
+		from: ours("server", ""), exceptFrom: ours("cmd", "internal/eval", "internal/servertest", "examples"), bans: ours("server"),
 		because: "the server wires everything together, so only programs may run it",
 	},
 }

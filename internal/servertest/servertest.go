@@ -69,7 +69,7 @@ type Server struct {
 	logs lockedBuffer
 }
 
-// Start runs a server and returns once it is ready. Its log is shown if the test fails.
+// Start runs a server and returns once it is ready. The errors in its log are shown if the test fails.
 func Start(tb testing.TB, config server.Config) *Server {
 	tb.Helper()
 	s := &Server{Config: config, tb: tb}
@@ -91,7 +91,7 @@ func Start(tb testing.TB, config server.Config) *Server {
 		cancel()
 		assert.NoError(tb, <-ended)
 		for line := range strings.Lines(s.Logs()) {
-			if tb.Failed() && !strings.Contains(line, "level=DEBUG") {
+			if tb.Failed() && (strings.Contains(line, "level=ERROR") || strings.Contains(line, "error=")) {
 				tb.Log(strings.TrimSpace(line))
 			}
 		}

@@ -98,10 +98,9 @@ func (tx Tx) bind(query string, args []any) (string, []any) {
 		var before string
 		before, query, _ = strings.Cut(query, "?")
 		placeholder := tx.dialect.Placeholder(i + 1)
-		switch arg.(type) {
-		case []string, []int64:
+		if list, ok := asList(arg); ok {
 			before = strings.TrimSuffix(before, "IN ")
-			placeholder, arg = tx.dialect.In(placeholder, arg)
+			placeholder, arg = tx.dialect.In(placeholder, list)
 		}
 		out.WriteString(before)
 		out.WriteString(placeholder)
@@ -109,4 +108,15 @@ func (tx Tx) bind(query string, args []any) (string, []any) {
 	}
 	out.WriteString(query)
 	return out.String(), bound
+}
+
+// asList never returns a nil slice, which would be sent as NULL.
+func asList(arg any) (any, bool) {
+	switch list := arg.(type) {
+	case []string:
+		return append([]string{}, list...), true
+	case []int64:
+		return append([]int64{}, list...), true
+	}
+	return nil, false
 }

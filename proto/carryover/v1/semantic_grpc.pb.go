@@ -62,7 +62,7 @@ type SemanticServiceClient interface {
 	PinFact(ctx context.Context, in *PinFactRequest, opts ...grpc.CallOption) (*PinFactResponse, error)
 	// ApproveFact lets a held fact through.
 	ApproveFact(ctx context.Context, in *ApproveFactRequest, opts ...grpc.CallOption) (*ApproveFactResponse, error)
-	// RejectFact declines a held fact.
+	// RejectFact declines a held fact, which goes on masking the turns that state it. One that no turn states is deleted.
 	RejectFact(ctx context.Context, in *RejectFactRequest, opts ...grpc.CallOption) (*RejectFactResponse, error)
 	// ForgetFact destroys every version of a fact and masks the words that stated or echoed it.
 	ForgetFact(ctx context.Context, in *ForgetFactRequest, opts ...grpc.CallOption) (*ForgetFactResponse, error)
@@ -247,7 +247,7 @@ type SemanticServiceServer interface {
 	PinFact(context.Context, *PinFactRequest) (*PinFactResponse, error)
 	// ApproveFact lets a held fact through.
 	ApproveFact(context.Context, *ApproveFactRequest) (*ApproveFactResponse, error)
-	// RejectFact declines a held fact.
+	// RejectFact declines a held fact, which goes on masking the turns that state it. One that no turn states is deleted.
 	RejectFact(context.Context, *RejectFactRequest) (*RejectFactResponse, error)
 	// ForgetFact destroys every version of a fact and masks the words that stated or echoed it.
 	ForgetFact(context.Context, *ForgetFactRequest) (*ForgetFactResponse, error)

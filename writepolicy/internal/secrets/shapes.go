@@ -22,6 +22,7 @@ var shapes = []shape{
 	{"key-lookalike", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- whsec_ xox", `(?:gh[pousr]_|github_pat_|glpat-|whsec_|xox[a-z]-)[\w-]{8,}`, nil},
 	{"key-lookalike", "akia asia aiza", `AKIA[A-Z0-9]{8,}|ASIA[A-Z]*\d[A-Z0-9]{10,}|AIza[\w-]{16,}`, nil},
 	{"key-lookalike", "hf_ npm_ gsk_ xai- pplx- shpat_ dop_v1_ ya29.", `(?:[a-z]+[_-](?:v1_)?|ya29\.)[A-Za-z0-9]{20}[\w-]*`, nil},
+	{"carryover-key", "carryover_", `carryover_[A-Z2-7]{26}`, nil},
 	{"jwt", "eyj", `eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`, nil},
 	{"bearer-token", "bearer", `(?i)bearer:?[ \t]+([\w.~+/-]{7,}[\w~+/-]=*)`, unlikeWords},
 	{"authorization-header", "authorization", `(?i)authorization["']?[ \t]*[:=][ \t]*["']?(?:basic|token|apikey)[ \t]+([\w.~+/-]{8,}=*)`, unlikeWords},

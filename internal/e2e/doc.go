@@ -1,0 +1,2 @@
+// Package e2e has no code. Its tests drive the built binary, and kill it.
+package e2e
