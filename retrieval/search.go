@@ -43,8 +43,8 @@ var searches = sync.Pool{New: func() any { return new(search) }}
 // Search returns the best records first, with one hit for each turn or fact.
 // Ties go to the newer. The result does not depend on the order of Put.
 //
-// A record must match the query in some way of its own: by a word, by meaning,
-// or by a speaker or a date that the query names.
+// There is no floor: every record that can be compared by meaning is ranked. One
+// that cannot must match by a word, or by a speaker or a date that the query names.
 func (ix *Index) Search(q Query) []Hit {
 	if q.Limit <= 0 || len(ix.entries) == 0 {
 		return nil
@@ -136,7 +136,7 @@ func (s *search) score(id int32) (Score, bool) {
 	e := &s.ix.entries[id]
 	score := Score{Importance: e.importance}
 	if s.hasQuery {
-		if score.Relevance = s.relevance(id); score.Relevance == 0 {
+		if score.Relevance = s.relevance(id); score.Relevance == 0 && s.cosines[s.matches[id].passage] == vectors.Absent {
 			return Score{}, false
 		}
 	}
