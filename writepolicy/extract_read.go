@@ -169,7 +169,7 @@ func (t *turn) add(s lift.Statement, clause memory.Span) *finding {
 		f.refusal = ruleRemark
 	}
 	// People drop the "I" when they chat, or answer a question about themselves: "Mostly documentaries".
-	if s.Worth == lift.Remark && f.first && (t.social || lift.AsksAboutListener(t.question)) {
+	if s.Worth == lift.Remark && f.first && !s.Exclaims() && (t.social || lift.AsksAboutListener(t.question)) {
 		f.Worth = lift.Unlikely
 	}
 	t.working = t.working || s.Worth == lift.Request && !t.social

@@ -35,12 +35,12 @@ type topic struct {
 
 const (
 	// The classifier's score must reach a bar, which depends on the turn.
-	barOrdinary = 0.45
-	barSocial   = 0.25 // the reply to a personal question or a confidence is usually about the speaker
+	barOrdinary = 0.5
+	barSocial   = 0.2  // what is said unprompted, to a friend or to a personal question is usually about the speaker
 	barConfided = 0.05 // the more so if rules also take it for that
 	barWorking  = 0.8  // most of what is said during a task concerns only that task
 	barFurther  = 0.8  // a turn seldom holds more than one thing worth keeping
-	barNoSelf   = 0.55 // with no "I", it is more often a remark
+	barNoSelf   = 0.6  // with no "I", it is more often a remark
 	// maxFactsPerTurn stops a pasted diary from flooding memory. The most important stay.
 	maxFactsPerTurn = 40
 	// correctionWindow is how long a fact from another conversation can be the one that a bare correction means.
@@ -124,7 +124,7 @@ func (t *turn) worthKeeping(f *finding) bool {
 		bar = barFurther
 	case t.social && f.Worth == lift.Likely:
 		bar = barConfided
-	case t.social || lift.AsksAboutListener(t.question):
+	case t.social || t.prompt == "" || lift.AsksAboutListener(t.question):
 		bar = barSocial
 	}
 	if !english.FirstPerson(english.Words(f.Text)) {

@@ -136,6 +136,8 @@ func TestFactsThatHoldTogether(t *testing.T) {
 		My favorite color is teal | My favorite food is ramen
 		My sister Ana lives in Lima | My sister Bea moved to Quito
 		I have a dog | I want a dog
+		I don't have her recipe | I asked the new chef for a recipe and I cook from that recipe now
+		I work hard | I lost all my work
 		Ticket A-1041 is about billing | Ticket A-1042 is about billing
 		Alice manages Bob | Bob manages Alice
 		I know C++ | I know C#

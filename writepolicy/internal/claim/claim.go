@@ -101,7 +101,7 @@ func (p Part) fills() bool { return p.Key != "" && !p.Negative }
 
 var (
 	intensifiers = phrase.List(`really actually just totally absolutely definitely honestly truly quite pretty very
-		super completely genuinely simply literally basically seriously certainly personally kinda also particularly
+		super incredibly extremely completely genuinely simply literally basically seriously certainly personally kinda also particularly
 		especially strongly deeply thoroughly officially finally currently please so_much a_lot_$ way_more much_more
 		a_lot_more a_bit indeed um uh`)
 	preambles = phrase.New(`,|:|-|.|!

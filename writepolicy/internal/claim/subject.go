@@ -95,7 +95,7 @@ func title(words phrase.Words) string {
 
 // possessed reads what follows "my": a relation, or a thing of the user's.
 func possessed(words phrase.Words) subject {
-	for i := 0; i < min(len(words), 5); i++ {
+	for i := range min(len(words), 5) {
 		end := relationEnd(words, i)
 		if end > i && relationEnd(words, end) == end && !compoundHeads.Has(words, end) {
 			return relative(words, i, end)

@@ -12,6 +12,7 @@ var (
 	thirdPersons = phrase.List(`he she him his her they their`)
 	pointers     = phrase.New(`it|them|those|these|mine|there_$|one_$|ones|that_$|this_$|that_one|so_$`, `that be|was|era|kind|type|genre|place|stuff`)
 	dummies      = phrase.New(`it be|was|take|took|have_been .. to|that|since|when`, `these days`)
+	attitudes    = phrase.List(`not never prefer like love enjoy hate want try`)
 	ellipses     = phrase.New(`i|we do|did|have|be|was|can|have_been|used_to|would not? too|sometimes? $`, `i|we have|had|got # $`)
 )
 
@@ -32,7 +33,7 @@ func (s Statement) Dangles() bool {
 		if thirdPersons.Has(words, i) || pointers.Has(words, i) {
 			before := words[:i]
 			named := claim.MentionsRelation(before) || slices.ContainsFunc(before, phrase.Word.Name)
-			return !named && len(claim.Topic(before)) < 2 && (thirdPersons.Has(words, i) || len(claim.Topic(words)) < selfContained)
+			return !named && len(claim.Topic(attitudes.Remove(before))) < 2 && (thirdPersons.Has(words, i) || len(claim.Topic(words)) < selfContained)
 		}
 	}
 	return false
@@ -225,4 +226,10 @@ var (
 func Discloses(turn string) bool {
 	words := adverbs.Remove(phrase.Split(turn))
 	return disclosures.In(services.Remove(words))
+}
+
+// Exclaims reports whether the statement is a word or two aimed at somebody by name: "Congrats, Ada".
+func (s Statement) Exclaims() bool {
+	last := len(s.Words) - 1
+	return last > 0 && last < 5 && s.Words[last].Name() && s.Words[last-1].Mark()
 }

@@ -33,6 +33,9 @@ func Read(clause string) Statement {
 	if lead := words[:len(words)-len(body)]; asksToKeep.In(lead) || keepsThis.In(words) {
 		// "Note that" is as common in pasted documents as in requests.
 		incidental := notes.In(lead) && !firstPerson.In(body) || reminders.Has(body, 0)
+		if incidental && body.Is(0, "to") {
+			s = cut(clause, interjections.Skip(words))
+		}
 		if !incidental && len(claim.Topic(s.Words)) > 0 {
 			s = cut(clause, body.Trim())
 			s.Remember, s.Worth = true, Certain
@@ -106,7 +109,7 @@ var (
 		can|could you please? remember|note that
 		i want|need|would_like you to remember that?`)
 	keepsThis = phrase.New(`,|-|so|and please? remember that|this|it please? $`, `,|-|so|and please? keep that|this in mind $`)
-	reminders = phrase.New(`when|how|what|the_time|me|that_time|to_*_me|you|your|it`)
+	reminders = phrase.New(`when|how|what|the_time|me|that_time|to|you|your|it`)
 	// asides are openings that only steer the conversation, up to the next mark.
 	asides = phrase.New(`speaking|talking of|about
 		on that|a|another .. note|topic|subject
@@ -183,7 +186,8 @@ func closers(clause string, words phrase.Words) string {
 		return ""
 	}
 	text, rest := words.Of(clause), strings.TrimLeft(clause[words[len(words)-1].End:], ".,!")
-	for open, closer := range map[string]string{`"`: `"`, "“": "”", "*": "*", " '": "'", "`": "`"} {
+	for _, pair := range [][2]string{{`"`, `"`}, {"“", "”"}, {"*", "*"}, {" '", "'"}, {"`", "`"}} {
+		open, closer := pair[0], pair[1]
 		unclosed := strings.Count(text, open)%2 == 1 && (open == closer || !strings.HasSuffix(text, closer))
 		if unclosed && strings.HasPrefix(rest, closer) {
 			return closer

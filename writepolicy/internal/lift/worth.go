@@ -2,6 +2,7 @@ package lift
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/writepolicy/internal/claim"
@@ -34,6 +35,8 @@ var (
 		i|we need|want|wanted|would_like|would_love to know|ask|hear|understand|learn_more|discuss|talk|chat
 		i have a|another|one .. question
 		i be|was looking for .. recommendation|suggestion|advice|tip|idea|recipe
+		let us
+		what|which .. * * do|can|should|would|could i
 		i be trying to decide|choose|understand|figure|work_out`)
 	inversions = phrase.New(`how|where|why|what|when .. do|can|should|would|could i|we`)
 	markup     = phrase.List(`= < > ^`)
@@ -63,7 +66,7 @@ var (
 		i like|love|liked|loved|enjoyed chatting|talking|your|you|that_$|this_$`)
 	opinions = phrase.New(`i do_not? think|guess|believe|feel_like|feel_that|find_it|hope|wish|heard|have_heard|read_that|doubt|assume|expect|thought|know`,
 		`i be|was|have_been? interested|thinking|trying_to_decide|trying_to_understand|trying_to_figure|looking|getting_an|getting_this|considering`,
-		`we can|could|should|need|must|all`, `i will|would|should|could`)
+		`we can|could|should|need|must|all`, `i will|would|should|could`, `i be excited|eager|looking_forward to`)
 	// facets are what is admired about a thing named elsewhere: "I love how he writes".
 	facets = phrase.New(`how|what|when|that|something|anything|everything|it|them|him|her|his|their|its|this|these|those|both|all`, `the way|fact|feeling`)
 	// passing is what someone happens to be doing or discussing.
@@ -82,13 +85,13 @@ func (s Statement) rate() Worth {
 	switch {
 	case len(words) == 0:
 		return Reaction
-	case markup.In(words) && !ownSubject.Has(words, 0):
+	case (markup.In(words) || strings.Contains(s.Text, "{")) && !ownSubject.Has(words, 0):
 		return Remark
 	case c.Standing, c.Vital() && personal:
 		return Certain
 	case c.Has(claim.Closed) && !ownSubject.Has(words, 0) && (personal || words.Is(0, "the")) && !s.Dangles():
 		return Likely
-	case requests.Has(words, 0) || inversions.In(words) || words.Is(len(words)-1, "?") || english.IsRequest(english.Words(s.Text)) && c.Kind != memory.KindDecision && c.Key() != "reply_language":
+	case s.asks(words) && c.Kind != memory.KindDecision && c.Key() != "reply_language":
 		return Request
 	case reactions.Has(words, 0) || passing.In(words) || reminiscences.Has(words, 0) && !c.Has(claim.Taste):
 		return Reaction
@@ -106,6 +109,10 @@ func (s Statement) rate() Worth {
 		return Likely
 	}
 	return Unlikely
+}
+
+func (s Statement) asks(words phrase.Words) bool {
+	return requests.Has(words, 0) || inversions.In(words) || words.Is(len(words)-1, "?") || english.IsRequest(english.Words(s.Text))
 }
 
 var plainTastes = phrase.New(`i have? do_not|never|no_longer|used_to|much|can_not|always? like|love|enjoy|prefer|hate|dislike|adore|loved|stand`,
@@ -137,7 +144,7 @@ func (s Statement) Facet() bool {
 		return false
 	}
 	head := object[:min(len(object), 6)]
-	return (head.Is(0, "the") && !head.Is(1, "idea") || head.Is(1, "the", "all") && !head.Is(0, "to")) && !slices.ContainsFunc(head, func(w phrase.Word) bool { return w.Name() || w.Number() })
+	return (head.Is(0, "the") && !head.Is(1, "idea") || head.Is(1, "the", "all", "its", "their") && !head.Is(0, "to")) && !slices.ContainsFunc(head, func(w phrase.Word) bool { return w.Name() || w.Number() })
 }
 
 // Features describes the statement's grammar to the classifier, each as 0 or 1.

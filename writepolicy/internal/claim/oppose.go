@@ -1,0 +1,168 @@
+package claim
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/carryover-memory/carryover/writepolicy/internal/phrase"
+)
+
+// opposes compares an assertion with a denial.
+func (c Claim) opposes(now, then Part) Clash {
+	yes, no := now, then
+	if now.Negative {
+		yes, no = then, now
+	}
+	if yes.Past || no.Past || yes.aside || no.aside || !no.applies(yes) {
+		return Clash{}
+	}
+	how := Reversal
+	if now.Ends {
+		how = Ending
+	}
+	if no.endsKey(yes) {
+		return Clash{Clear: now.Negative, How: how}
+	}
+	denied, held := no.about(), yes.about()
+	if no.Sort == Taste && yes.Sort == Taste {
+		now.Ends = now.Ends || c.Change
+		return opposedTastes(now, then, how)
+	}
+	switch {
+	case !denied.within(held) || !heads(denied, yes.Object):
+		return Clash{}
+	case denied.same(held):
+		return Clash{Clear: true, How: how}
+	case no.Sort == Plain && !sameVerb(no.Object, yes.Object), no.Sort == Parted && yes.Key == "" && !denied.within(terms(yes.Object[1:])):
+		return Clash{}
+	case !now.Negative:
+		return Clash{Clear: c.Change, How: how}
+	}
+	vague := len(denied) == 1 && no.Sort == Plain && !no.Ends || manySenses.Has(no.Object, 0) && len(terms(no.Object)) == 1 && takesObject(yes.Object)
+	return Clash{Clear: !vague && !listsOthers(denied, yes.Object), How: how}
+}
+
+var (
+	districts  = phrase.List(`central downtown north_of south_of east_of west_of northern southern city area`)
+	manySenses = phrase.List(`run running drink drinking play playing work working go going`)
+	notObjects = phrase.List(`every # daily on in at a most twice three each regularly`)
+	holdings   = phrase.List(`have own rent ride drive work bought got dating married`)
+	keyNouns   = map[string]*phrase.Set{
+		"vehicle": phrase.List(`car vehicle`), "employer": phrase.List(`job company`), "job": phrase.List(`job`),
+	}
+)
+
+// sameVerb also lets "no meat" deny "I eat meat".
+func sameVerb(denial, assertion phrase.Words) bool {
+	return stem(denial[0]) == stem(assertion[0]) || denial[0].Base == assertion[0].Base || consumes.Has(assertion, 0)
+}
+
+func takesObject(predicate phrase.Words) bool {
+	return len(predicate) > 1 && !notObjects.Has(predicate, 1)
+}
+
+// applies reports whether the denial p is of a sort that can undo the assertion.
+func (p Part) applies(yes Part) bool {
+	switch p.Sort {
+	case Taste:
+		return yes.Sort == Taste || yes.Wish && p.Ends
+	case Parted:
+		return yes.Key != "" || yes.Sort == Plain && holdings.Has(yes.Object, 0)
+	case Closed:
+		return yes.Sort == Plain && yes.Key == ""
+	case Plain:
+		return yes.Sort == Plain && p.Wish == yes.Wish && (p.Key == yes.Key || p.Key == "")
+	default:
+		return true
+	}
+}
+
+// endsKey recognizes "I sold my car", which ends a vehicle without naming it.
+func (p Part) endsKey(yes Part) bool {
+	nouns := keyNouns[yes.Key]
+	return nouns != nil && p.Sort != Plain && p.Sort != Taste && nouns.In(p.Object) && len(terms(p.Object)) == 1
+}
+
+// about returns the terms by which a part is compared with its opposite.
+func (p Part) about() Terms {
+	switch p.Sort {
+	case Plain:
+		return terms(p.Object)
+	case Dropped, Parted:
+		return Topic(posts.Remove(p.Object))
+	default:
+		return Topic(p.Object)
+	}
+}
+
+var posts = phrase.New(`job|position|role|working at|with|for`, `living in`)
+
+func opposedTastes(now, then Part, how How) Clash {
+	object, old := now.about(), then.about()
+	a, b := medium(now.Object), medium(then.Object)
+	switch {
+	case a != "" && b != "" && a != b:
+		return Clash{}
+	case object.same(old):
+		return Clash{Clear: true, How: how}
+	case now.Ends && owner(then.Object).within(object) && allNames(object, now.Object):
+		return Clash{Clear: true, How: how}
+	case object.within(old) && heads(object, then.Object):
+		return Clash{Clear: now.Ends && !listsOthers(object, then.Object), How: how}
+	case old.within(object) && heads(old, now.Object) && now.Ends:
+		return Clash{Clear: listsOthers(old, now.Object) || isNamed(then.Object), How: how}
+	}
+	return Clash{}
+}
+
+func allNames(these Terms, words phrase.Words) bool {
+	return these.within(terms(slices.DeleteFunc(slices.Clone(words), func(w phrase.Word) bool { return !w.Name() })))
+}
+
+// owner returns the "Le Guin" of "Le Guin's prose".
+func owner(words phrase.Words) Terms {
+	end := slices.IndexFunc(words, func(w phrase.Word) bool { return w.Text == "'s" })
+	if end < 1 || !words[end-1].Capital {
+		return nil
+	}
+	return Topic(words[:end])
+}
+
+// heads reports whether a lone term ends a noun phrase of words, or is a name:
+// "coffee" heads "iced coffee" but not "coffee ice cream". A verb heads its predicate.
+func heads(these Terms, words phrase.Words) bool {
+	if len(these) > 1 {
+		return true
+	}
+	for i, word := range words {
+		if !slices.Contains(these, stem(word)) {
+			continue
+		}
+		next := words[i+1 : min(i+2, len(words))]
+		if len(terms(next)) == 0 || word.Name() || genericWords.Has(next, 0) || medium(next) != "" || notObjects.Has(next, 0) ||
+			i == 0 && habits.Has(words, 0) || strings.HasSuffix(next[0].Text, "ly") {
+			return true
+		}
+	}
+	return false
+}
+
+var habits = phrase.List(`smoke vape run drink play work swim cycle teach coach volunteer drive study gamble`)
+
+// listsOthers reports whether words list something besides these, which ending them all would lose.
+func listsOthers(these Terms, words phrase.Words) bool {
+	start := 0
+	for i := 0; i <= len(words); i++ {
+		if words.Is(i, "'s") || words.Is(i, "in", "with", "for", "on") && terms(words[:i]).Shares(these) {
+			return false
+		}
+		if i < len(words) && !words.Is(i, "and", "or", ",") {
+			continue
+		}
+		if item := terms(words[start:i]); len(item) > 0 && !item.Shares(these) {
+			return true
+		}
+		start = i + 1
+	}
+	return false
+}
