@@ -35,8 +35,8 @@ type topic struct {
 
 const (
 	// The classifier's score must reach a bar, which depends on the turn.
-	barOrdinary = 0.5
-	barSocial   = 0.2  // what is said unprompted, to a friend or to a personal question is usually about the speaker
+	barOrdinary = 0.4
+	barSocial   = 0.2  // what is said to a friend or in reply to a personal question is usually about the speaker
 	barConfided = 0.05 // the more so if rules also take it for that
 	barWorking  = 0.8  // most of what is said during a task concerns only that task
 	barFurther  = 0.8  // a turn seldom holds more than one thing worth keeping
@@ -124,7 +124,7 @@ func (t *turn) worthKeeping(f *finding) bool {
 		bar = barFurther
 	case t.social && f.Worth == lift.Likely:
 		bar = barConfided
-	case t.social || t.prompt == "" || lift.AsksAboutListener(t.question):
+	case t.social || lift.AsksAboutListener(t.question):
 		bar = barSocial
 	}
 	if !english.FirstPerson(english.Words(f.Text)) {
