@@ -27,6 +27,8 @@ type Client struct {
 	pb.RecallServiceClient
 	pb.SummarizerServiceClient
 	pb.AdminServiceClient
+	pb.DocumentServiceClient
+	pb.CheckpointServiceClient
 
 	conn *grpc.ClientConn
 }
@@ -71,6 +73,8 @@ func New(addr, key string, opts ...Option) (*Client, error) {
 		RecallServiceClient:     pb.NewRecallServiceClient(conn),
 		SummarizerServiceClient: pb.NewSummarizerServiceClient(conn),
 		AdminServiceClient:      pb.NewAdminServiceClient(conn),
+		DocumentServiceClient:   pb.NewDocumentServiceClient(conn),
+		CheckpointServiceClient: pb.NewCheckpointServiceClient(conn),
 		conn:                    conn,
 	}, nil
 }

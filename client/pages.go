@@ -46,6 +46,16 @@ func (c *Client) Digests(ctx context.Context, req *pb.ListDigestsRequest) iter.S
 	return pages(ctx, req, c.ListDigests, (*pb.ListDigestsResponse).GetDigests)
 }
 
+// Checkpoints ranges over every page of ListCheckpoints.
+func (c *Client) Checkpoints(ctx context.Context, req *pb.ListCheckpointsRequest) iter.Seq2[*pb.SavedCheckpoint, error] {
+	return pages(ctx, req, c.ListCheckpoints, (*pb.ListCheckpointsResponse).GetCheckpoints)
+}
+
+// ChannelHistory ranges over every page of ListChannelHistory.
+func (c *Client) ChannelHistory(ctx context.Context, req *pb.ListChannelHistoryRequest) iter.Seq2[*pb.ChannelHistoryStep, error] {
+	return pages(ctx, req, c.ListChannelHistory, (*pb.ListChannelHistoryResponse).GetSteps)
+}
+
 // pages yields each item of each page. An error is yielded once, and ends the sequence.
 func pages[Req proto.Message, Page interface{ GetNextPageToken() string }, Item any](
 	ctx context.Context, first Req,

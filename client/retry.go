@@ -40,7 +40,7 @@ func retry(ctx context.Context, method string, req, reply any, cc *grpc.ClientCo
 
 func isRead(method string) bool {
 	name := path.Base(method)
-	return strings.HasPrefix(name, "Get") || strings.HasPrefix(name, "List") || name == "Recall"
+	return strings.HasPrefix(name, "Get") || strings.HasPrefix(name, "List") || strings.HasPrefix(name, "Search") || name == "Recall"
 }
 
 // withRequestID fills in an empty request id, on a shallow copy so that the

@@ -47,3 +47,20 @@ http:
     - {selector: carryover.v1.AdminService.ListDigests, get: "/v1/digests"}
     - {selector: carryover.v1.AdminService.CancelDigest, post: "/v1/digests:cancel", body: "*"}
     - {selector: carryover.v1.AdminService.ReplayDigests, post: "/v1/digests:replay", body: "*"}
+
+    - {selector: carryover.v1.DocumentService.GetDocument, get: "/v1/documents:get"}
+    - {selector: carryover.v1.DocumentService.PutDocument, post: "/v1/documents:put", body: "*"}
+    - {selector: carryover.v1.DocumentService.DeleteDocument, post: "/v1/documents:delete", body: "*"}
+    - {selector: carryover.v1.DocumentService.ChangeDocuments, post: "/v1/documents:change", body: "*"}
+    - {selector: carryover.v1.DocumentService.SearchDocuments, post: "/v1/documents:search", body: "*"}
+    - {selector: carryover.v1.DocumentService.ListNamespaces, get: "/v1/namespaces"}
+
+    - {selector: carryover.v1.CheckpointService.PutCheckpoint, post: "/v1/checkpoints:put", body: "*"}
+    - {selector: carryover.v1.CheckpointService.PutCheckpointWrites, post: "/v1/checkpoints:putWrites", body: "*"}
+    - {selector: carryover.v1.CheckpointService.GetCheckpoint, get: "/v1/checkpoints:get"}
+    - {selector: carryover.v1.CheckpointService.ListCheckpoints, get: "/v1/checkpoints"}
+    - {selector: carryover.v1.CheckpointService.ListChannelHistory, get: "/v1/checkpoints:history"}
+    - {selector: carryover.v1.CheckpointService.DeleteRunCheckpoints, post: "/v1/checkpoints:deleteRuns", body: "*"}
+    - {selector: carryover.v1.CheckpointService.CopyThread, post: "/v1/threads:copy", body: "*"}
+    - {selector: carryover.v1.CheckpointService.DeleteThread, post: "/v1/threads:delete", body: "*"}
+    - {selector: carryover.v1.CheckpointService.PruneThreads, post: "/v1/threads:prune", body: "*"}

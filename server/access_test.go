@@ -78,6 +78,23 @@ var probes = map[string]probe{
 	"ListDigests":   {"curator", `{"user": "ada"}`},
 	"CancelDigest":  {"", `{"user": "ada", "conversation": "waiting"}`},
 	"ReplayDigests": {"", `{"user": "ada"}`},
+
+	"GetDocument":     {"agent curator", `{"user": "ada", "namespace": ["n"], "key": "k"}`},
+	"PutDocument":     {"agent", `{"user": "ada", "namespace": ["n"], "key": "k", "value": "{}"}`},
+	"DeleteDocument":  {"agent", `{"user": "ada", "namespace": ["n"], "key": "k"}`},
+	"ChangeDocuments": {"agent", `{"user": "ada", "changes": [{"namespace": ["n"], "key": "k"}]}`},
+	"SearchDocuments": {"agent curator", `{"user": "ada", "query": "island"}`},
+	"ListNamespaces":  {"agent curator", `{"user": "ada"}`},
+
+	"PutCheckpoint":        {"agent", `{"user": "ada", "checkpoint": {"thread": "t", "id": "2"}}`},
+	"PutCheckpointWrites":  {"agent", `{"user": "ada", "thread": "t", "checkpointId": "2", "writes": [{"taskId": "new", "channel": "c", "value": {}}]}`},
+	"GetCheckpoint":        {"agent curator", `{"user": "ada", "thread": "t", "id": "1"}`},
+	"ListCheckpoints":      {"agent curator", `{"user": "ada"}`},
+	"ListChannelHistory":   {"agent curator", `{"user": "ada", "thread": "t", "checkpointId": "2", "channels": ["c"]}`},
+	"CopyThread":           {"agent", `{"user": "ada", "source": "t", "target": "copy"}`},
+	"DeleteThread":         {"agent", `{"user": "ada", "thread": "t"}`},
+	"PruneThreads":         {"agent", `{"user": "ada", "threads": ["t"]}`},
+	"DeleteRunCheckpoints": {"agent", `{"user": "ada", "runIds": ["run"]}`},
 }
 
 var allRoles = []string{"agent", "summarizer", "curator", "admin"}
@@ -121,6 +138,8 @@ func newVictim(t *testing.T, s *servertest.Server) victim {
 	must(s.CancelDigest(ctx, &pb.CancelDigestRequest{User: ada, Conversation: "parked"}))
 	post(t, s.Client, "waiting", user("Zanzibar at last"))
 	key := must(s.CreateKey(ctx, &pb.CreateKeyRequest{Role: "agent", Name: victimMarker})).Key
+	plantDocuments(t, s.Client, ada, victimMarker)
+	plantCheckpoints(t, s.Client, ada, victimMarker)
 
 	conn := must(grpc.NewClient(s.GRPCAddr, grpc.WithTransportCredentials(insecure.NewCredentials())))
 	t.Cleanup(func() { conn.Close() })

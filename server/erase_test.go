@@ -42,6 +42,8 @@ func TestErasingAUserLeavesNothingInAnyTableOrFile(t *testing.T) {
 		first := must(s.AddFact(ctx, &pb.AddFactRequest{User: erased, Text: "Sponsors a quokka", Key: "quokka_key", Data: `"quokka"`})).Fact
 		must(s.As("agent").SupersedeFact(ctx, &pb.SupersedeFactRequest{User: erased, Id: first.Id, Text: "Sponsors no quokka", Reason: marker}))
 		must(s.PutState(ctx, &pb.PutStateRequest{User: erased, Key: marker, Value: marker}))
+		plantDocuments(t, s.Client, erased, marker)
+		plantCheckpoints(t, s.Client, erased, marker)
 		must(s.Recall(ctx, &pb.RecallRequest{User: erased, Query: marker}))
 		if s.Config.DatabaseURL == "" {
 			require.NotEmpty(t, filesWith(t, s, marker))

@@ -17,7 +17,8 @@ const tidyInterval = time.Second
 func (a *App) tidy(ctx context.Context) {
 	for {
 		attempt(ctx, a.log, "tidy", func() error {
-			return errors.Join(a.finishErasures(ctx), a.expireFacts(ctx), a.expireRows(ctx, store.StateEntries), a.expireRows(ctx, store.Requests))
+			return errors.Join(a.finishErasures(ctx), a.expireFacts(ctx), a.expireRows(ctx, store.StateEntries), a.expireRows(ctx, store.Requests),
+				a.expireDocuments(ctx), a.expireThreads(ctx))
 		})
 		a.residents.dropUnusedSince(time.Now().Add(-residentIdle))
 		if !sleep(ctx, tidyInterval) {
@@ -38,9 +39,14 @@ func (a *App) finishErasures(ctx context.Context) error {
 const expiryBatch = 2000
 
 func (a *App) expireRows(ctx context.Context, table store.Table) error {
+	return a.eachWithExpired(ctx, table, func(s *scopeTx) error { return table.DeleteExpired(ctx, s.tx, s.ID, s.now) })
+}
+
+// eachWithExpired runs fn as the writer of each scope that has expired rows in a table.
+func (a *App) eachWithExpired(ctx context.Context, table store.Table, fn func(*scopeTx) error) error {
 	scopes, err := table.ScopesWithExpired(ctx, a.db.Direct(), now(), expiryBatch)
 	for _, id := range scopes {
-		err = errors.Join(err, a.update(ctx, id, func(s *scopeTx) error { return table.DeleteExpired(ctx, s.tx, id, s.now) }))
+		err = errors.Join(err, a.update(ctx, id, fn))
 	}
 	return err
 }

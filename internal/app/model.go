@@ -12,6 +12,7 @@ import (
 	"github.com/carryover-memory/carryover/internal/store/control"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
 	"github.com/carryover-memory/carryover/internal/store/semantic"
+	"github.com/carryover-memory/carryover/internal/store/working"
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/writepolicy"
 )
@@ -60,6 +61,9 @@ func (a *App) UseModel(ctx context.Context, embedder Embedder) error {
 			return err
 		}
 		if err := episodic.ReembedAll(ctx, tx); err != nil {
+			return err
+		}
+		if err := working.ReembedDocuments(ctx, tx, embedder.ID()); err != nil {
 			return err
 		}
 		return semantic.ReembedAll(ctx, tx, embedder.ID())

@@ -45,6 +45,7 @@ func (a *App) newLanes() []*lane {
 		newLane("embed facts", 1, a.scopesWithUnembeddedFacts, a.embedFacts),
 		newLane("digest", cores, a.dueForDigest(true, memory.OriginLLM, memory.OriginSummarizer), digestBy(memory.OriginBuiltin)),
 		newLane("digest by LLM", llmParallel, a.dueForDigest(false, memory.OriginLLM), digestBy(memory.OriginLLM)),
+		newLane("embed documents", 1, a.scopesWithUnembeddedDocuments, a.embedDocuments),
 	}
 }
 

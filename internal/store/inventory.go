@@ -39,6 +39,14 @@ var (
 	Decisions      = Table{Name: "decisions", Key: []string{"id"}}
 	StateEntries   = Table{Name: "state_entries", Key: []string{"conversation", "name"}}
 
+	Documents        = Table{Name: "documents", Key: []string{"revision"}}
+	DocumentPassages = Table{Name: "document_passages", Key: []string{"revision", "part"}}
+	Threads          = Table{Name: "threads", Key: []string{"id"}}
+	Checkpoints      = Table{Name: "checkpoints", Key: []string{"thread", "namespace", "id"}}
+	CheckpointWrites = Table{Name: "checkpoint_writes", Key: []string{"thread", "namespace", "checkpoint", "task_id", "idx"}}
+	ChannelValues    = Table{Name: "channel_values", Key: []string{"thread", "id"}}
+	ChannelChunks    = Table{Name: "channel_chunks", Key: []string{"thread", "id"}}
+
 	// Requests keeps the hashes of request ids for good, so that a late retry stores nothing.
 	Requests = Table{Name: "requests", Key: []string{"id_hash"}, Erasure: Blanked, Blank: []string{"fingerprint", "reply", "expires_at"}}
 )
@@ -48,6 +56,7 @@ var Inventory = []Table{
 	Conversations, Events, Passages, Summaries, Digests,
 	Facts, FactEmbeddings, Statements, Conflicts, Decisions,
 	StateEntries,
+	Documents, DocumentPassages, Threads, Checkpoints, CheckpointWrites, ChannelValues, ChannelChunks,
 	Requests,
 	{Name: "scope_directory", Erasure: Unlisted},
 	{Name: "scopes", Erasure: Tombstone},

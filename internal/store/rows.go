@@ -42,6 +42,11 @@ func (r Rows[T]) Insert(ctx context.Context, tx Tx, scope ScopeID, rows ...T) er
 	return r.insert(ctx, tx, scope, rows, "")
 }
 
+// InsertAbsent adds those rows whose keys are free.
+func (r Rows[T]) InsertAbsent(ctx context.Context, tx Tx, scope ScopeID, rows ...T) error {
+	return r.insert(ctx, tx, scope, rows, " ON CONFLICT DO NOTHING")
+}
+
 // Save adds rows, or overwrites those with the same keys.
 func (r Rows[T]) Save(ctx context.Context, tx Tx, scope ScopeID, rows ...T) error {
 	var updates []string

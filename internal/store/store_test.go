@@ -59,7 +59,7 @@ func TestReplicasThatStartTogetherMigrateOnce(t *testing.T) {
 		replicas.Wait()
 		versions, err := store.Column[int](t.Context(), open.must(t).Direct(), "SELECT version FROM schema_versions")
 		require.NoError(t, err)
-		assert.Equal(t, []int{1}, versions)
+		assert.Equal(t, []int{1, 2}, versions)
 	})
 }
 

@@ -36,6 +36,8 @@ func New(ctx context.Context, conn *grpc.ClientConn) (http.Handler, error) {
 		routes.RegisterRecallServiceHandler(ctx, mux, conn),
 		routes.RegisterSummarizerServiceHandler(ctx, mux, conn),
 		routes.RegisterAdminServiceHandler(ctx, mux, conn),
+		routes.RegisterDocumentServiceHandler(ctx, mux, conn),
+		routes.RegisterCheckpointServiceHandler(ctx, mux, conn),
 	)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")

@@ -19,6 +19,8 @@ func Register(server grpc.ServiceRegistrar, a *app.App, model string) {
 	pb.RegisterRecallServiceServer(server, recallService{app: a})
 	pb.RegisterSummarizerServiceServer(server, summarizerService{app: a})
 	pb.RegisterAdminServiceServer(server, adminService{app: a, model: model})
+	pb.RegisterDocumentServiceServer(server, documentService{app: a})
+	pb.RegisterCheckpointServiceServer(server, checkpointService{app: a})
 }
 
 type identified interface {

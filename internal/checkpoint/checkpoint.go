@@ -1,0 +1,93 @@
+// Package checkpoint holds the rules of checkpoints: how their values are cut up
+// so that versions share bytes, and what each needs of its ancestors. It does no I/O.
+package checkpoint
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/base64"
+	"slices"
+)
+
+// Ref names a checkpoint within a thread.
+type Ref struct{ Namespace, ID string }
+
+// Link is a checkpoint's place in its tree, and which values it has.
+type Link struct {
+	Ref
+	Parent        string
+	RunID         string
+	Versions      map[string]string // by channel
+	DeltaChannels []string          // those that, with no value, are rebuilt from the writes of ancestors
+	Hidden        bool              // it was removed, and stays only as part of others' history
+}
+
+// Checkpoint is the state of a graph after one step.
+type Checkpoint struct {
+	Link
+	Thread   string
+	Metadata string // JSON
+	Body     Value
+	Values   map[string]Value // by channel; a version may have none
+	Writes   []Write
+}
+
+// Value is something as its owner serialized it.
+type Value struct {
+	Type string
+	Data []byte
+}
+
+// Write is something that a task wrote to a channel after a checkpoint.
+type Write struct {
+	TaskID, TaskPath string
+	Index            int32
+	Channel          string
+	Value            Value
+	Overwrite        bool // it replaces an earlier write with the same task and index
+}
+
+// ValueID names a channel's value within the thread, in far fewer bytes than the three
+// parts that it stands for. It is empty if the checkpoint has no version of the channel.
+func (l Link) ValueID(channel string) string {
+	version, ok := l.Versions[channel]
+	if !ok {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(l.Namespace + "\x00" + channel + "\x00" + version)) // no part holds a NUL
+	return base64.RawStdEncoding.EncodeToString(sum[:16])
+}
+
+// ValueIDs names the values of all the checkpoint's channels.
+func (l Link) ValueIDs() []string {
+	ids := make([]string, 0, len(l.Versions))
+	for channel := range l.Versions {
+		ids = append(ids, l.ValueID(channel))
+	}
+	return ids
+}
+
+// Settle reduces a batch to one write for each task and index, as if they had come one at a time.
+func Settle(writes []Write) (settled []Write) {
+	type key struct {
+		task  string
+		index int32
+	}
+	places := map[key]int{}
+	for _, w := range writes {
+		if i, seen := places[key{w.TaskID, w.Index}]; !seen {
+			places[key{w.TaskID, w.Index}] = len(settled)
+			settled = append(settled, w)
+		} else if w.Overwrite {
+			settled[i] = w
+		}
+	}
+	return settled
+}
+
+// SortWrites puts a checkpoint's writes in the order in which they apply.
+func SortWrites(writes []Write) {
+	slices.SortFunc(writes, func(a, b Write) int {
+		return cmp.Or(cmp.Compare(a.TaskPath, b.TaskPath), cmp.Compare(a.TaskID, b.TaskID), cmp.Compare(a.Index, b.Index))
+	})
+}
