@@ -168,7 +168,7 @@ func TestPruningKeepsOfAnAncestorOnlyWhatIsNeeded(t *testing.T) {
 				Thread: "t", Id: id, ParentId: parent, Body: typed("body-" + id), DeltaChannels: []string{"delta"},
 				Channels: []*pb.Channel{{Name: "delta", Version: id, Value: snapshot}, {Name: "plain", Version: id, Value: typed("plain-" + id)}},
 			})
-			putWrites(t, s.Client, "t", id,
+			putWrites(t, s.Client, id,
 				&pb.PendingWrite{TaskId: "a", Channel: "delta", Value: typed("added-" + id)}, &pb.PendingWrite{TaskId: "b", Channel: "plain", Value: typed("set-" + id)})
 		}
 		left := func() (markers []string) {
@@ -190,7 +190,7 @@ func TestPruningKeepsOfAnAncestorOnlyWhatIsNeeded(t *testing.T) {
 		assert.Equal(t, []string{"seed-2", "added-2", "added-3", "added-4", "body-4", "plain-4", "set-4"}, left())
 		assert.Equal(t, "t//4", listedCheckpoints(t, s.Client, &pb.ListCheckpointsRequest{}))
 
-		putWrites(t, s.Client, "t", "1", &pb.PendingWrite{TaskId: "late", Channel: "plain", Value: typed("set-1")})
+		putWrites(t, s.Client, "1", &pb.PendingWrite{TaskId: "late", Channel: "plain", Value: typed("set-1")})
 		put("5", "4", typed("seed-5"))
 		assert.Equal(t, []string{"seed-5", "added-5", "body-5", "plain-5", "set-5"}, left())
 	})

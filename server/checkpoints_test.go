@@ -69,9 +69,10 @@ func putCheckpoint(t *testing.T, c *client.Client, checkpoint *pb.Checkpoint) {
 	must(c.PutCheckpoint(t.Context(), &pb.PutCheckpointRequest{User: ada, Checkpoint: checkpoint}))
 }
 
-func putWrites(t *testing.T, c *client.Client, thread, id string, writes ...*pb.PendingWrite) {
+// putWrites writes after a checkpoint of the thread "t".
+func putWrites(t *testing.T, c *client.Client, id string, writes ...*pb.PendingWrite) {
 	t.Helper()
-	must(c.PutCheckpointWrites(t.Context(), &pb.PutCheckpointWritesRequest{User: ada, Thread: thread, CheckpointId: id, Writes: writes}))
+	must(c.PutCheckpointWrites(t.Context(), &pb.PutCheckpointWritesRequest{User: ada, Thread: "t", CheckpointId: id, Writes: writes}))
 }
 
 func getCheckpoint(t *testing.T, c *client.Client, thread, id string) (*pb.SavedCheckpoint, error) {
@@ -120,11 +121,11 @@ func TestPendingWritesMayComeFirstAndAreOrdered(t *testing.T) {
 		write := func(path, task string, index int32, value string, overwrite bool) *pb.PendingWrite {
 			return &pb.PendingWrite{TaskPath: path, TaskId: task, Index: max(index, -index), Negative: index < 0, Channel: "c", Value: typed(value), Overwrite: overwrite}
 		}
-		putWrites(t, s.Client, "t", "1", write("b", "A", 0, "6", false), write("a", "b", 10, "5", false), write("a", "b", 2, "4", false), write("a", "b", -3, "lost", true))
+		putWrites(t, s.Client, "1", write("b", "A", 0, "6", false), write("a", "b", 10, "5", false), write("a", "b", 2, "4", false), write("a", "b", -3, "lost", true))
 		_, err := getCheckpoint(t, s.Client, "t", "")
 		require.ErrorIs(t, err, memory.ErrNotFound)
 		putCheckpoint(t, s.Client, &pb.Checkpoint{Thread: "t", Id: "1"})
-		putWrites(t, s.Client, "t", "1", write("a", "b", 2, "lost", false), write("a", "b", -3, "lost", true), write("a", "b", -3, "3", true),
+		putWrites(t, s.Client, "1", write("a", "b", 2, "lost", false), write("a", "b", -3, "lost", true), write("a", "b", -3, "3", true),
 			write("a", "C", 0, "2", false), write("a", "C", 0, "lost", false), write("", "z", 0, "1", false))
 
 		var got []string
@@ -213,13 +214,13 @@ func TestAGrowingStateIsStoredOnce(t *testing.T) {
 				Channels: []*pb.Channel{{Name: "list", Version: fmt.Sprint(step), Value: typed(valueAt(step))}},
 			}
 			putCheckpoint(t, s.Client, c)
-			putWrites(t, s.Client, "t", c.Id, &pb.PendingWrite{TaskId: "task", Channel: "delta", Value: typed(c.Id)})
+			putWrites(t, s.Client, c.Id, &pb.PendingWrite{TaskId: "task", Channel: "delta", Value: typed(c.Id)})
 		}
 		stored := func() int {
 			dump := s.Dump()
 			return len(dump["channel_values"]) + len(dump["channel_chunks"])
 		}
-		assert.Less(t, stored(), 3*len(state), "whole copies would take %d times its size", steps/2)
+		assert.Less(t, stored(), 4*len(state), "whole copies would take %d times its size", steps/2)
 		for _, step := range []int{1, 9, 10, 150, steps} {
 			assert.True(t, bytes.Equal(valueAt(step), must(getCheckpoint(t, s.Client, "t", fmt.Sprintf("%04d", step))).Checkpoint.Channels[0].Value.Data))
 		}

@@ -51,7 +51,7 @@ func TestDocumentsComeBackUnchangedAndKeepTheirCreateTime(t *testing.T) {
 		first := putDocument(t, s.Client, "users/1/k", `{}`, nil)
 		second := putDocument(t, s.Client, "users/1/k", value, nil)
 		got := must(getDocument(t, s.Client, "users/1/k"))
-		assert.Equal(t, []byte(value), []byte(got.Value))
+		assert.Equal(t, value, got.Value) //nolint:testifylint // the text must be the same, not only its meaning
 		assert.Equal(t, []string{"users", "1"}, got.Namespace)
 		assert.Equal(t, first.CreateTime.AsTime(), got.CreateTime.AsTime())
 		assert.True(t, got.UpdateTime.AsTime().After(first.UpdateTime.AsTime()))

@@ -11,7 +11,7 @@ import (
 const (
 	headBytes    = 16
 	minCutBytes  = 4 << 10
-	minChunk     = 1 << 10
+	minChunk     = 2 << 10 // PostgreSQL compresses no smaller row
 	maxChunk     = 16 << 10
 	boundaryBits = 10 // past minChunk, one position in 1,024 ends a chunk
 )
