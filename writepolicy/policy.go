@@ -26,6 +26,7 @@ type Policy struct {
 	holdFor    time.Duration
 	neverStore selection
 	payloads   payloadMode
+	profile    bool
 }
 
 // selection picks facts by their sensitive category or by the tenant's patterns.
@@ -81,6 +82,9 @@ func Parse(yaml []byte) (*Policy, error) {
 
 // Extractor names who proposes facts from conversations.
 func (p *Policy) Extractor() memory.Origin { return p.extractor }
+
+// OpensWithProfile reports whether opening a conversation brings the user's stable profile by default.
+func (p *Policy) OpensWithProfile() bool { return p.profile }
 
 // Eligible reports whether facts may be extracted from turns in this role.
 func (p *Policy) Eligible(role memory.Role) bool { return slices.Contains(p.roles, role) }

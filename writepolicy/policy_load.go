@@ -35,8 +35,9 @@ func (p *Policy) load(source []byte) error {
 			fields["for"] = func(v settings.Value) { p.holdFor = v.Duration() }
 			v.Fields(fields)
 		},
-		"never_store": func(v settings.Value) { v.Fields(p.neverStore.fields()) },
-		"payloads":    func(v settings.Value) { p.payloads = settings.OneOf(v, keepPayloads, redactPayloads, refusePayloads) },
+		"never_store":     func(v settings.Value) { v.Fields(p.neverStore.fields()) },
+		"profile_on_open": func(v settings.Value) { p.profile = v.Bool() },
+		"payloads":        func(v settings.Value) { p.payloads = settings.OneOf(v, keepPayloads, redactPayloads, refusePayloads) },
 	})
 	if err != nil {
 		return &memory.Error{Class: memory.ErrInvalid, Reason: "INVALID_POLICY", Message: err.Error()}

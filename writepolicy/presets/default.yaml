@@ -44,3 +44,6 @@ never_store:
 
 # What happens to an event's payload: keep, redact (its JSON strings) or refuse.
 payloads: keep
+
+# Whether opening a conversation brings the user's profile, whatever the query.
+profile_on_open: false
