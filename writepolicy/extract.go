@@ -44,7 +44,10 @@ func (p *Policy) Extract(ctx context.Context, batch Batch, embed EmbedFunc, now 
 		return nil, err
 	}
 
-	x := extraction{gate: gate, known: batch.Known, topics: map[voice]*topic{}}
+	x := extraction{gate: gate, topics: map[voice]*topic{}}
+	for _, fact := range batch.Known {
+		x.known = append(x.known, readFact(fact))
+	}
 	var candidates []Candidate
 	for _, t := range turns {
 		if found := x.settle(t); t.index >= len(before) {

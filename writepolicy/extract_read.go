@@ -15,6 +15,7 @@ type turn struct {
 	event      memory.Event
 	prompt     string // the end of the other side's turn just before, if any
 	question   string // the last question in prompt
+	ownLast    string // the speaker's own turn before, if it is short
 	working    bool   // it is part of a task: it asks for something, or follows a long answer
 	social     bool   // the other side has just talked about itself, as friends do
 	findings   []*finding
@@ -81,6 +82,9 @@ func joinAssertions(clauses []english.Clause) []english.Clause {
 // listen reads what the other side has just said.
 func (t *turn) listen(before []memory.Event) {
 	for i, event := range before {
+		if voiceOf(event) == voiceOf(t.event) && i >= len(before)-contextEvents && len(event.Text) <= maxStatementBytes {
+			t.ownLast = blankOut(event.Text, memory.RecalledSpans(event.Text))
+		}
 		if voiceOf(event) == voiceOf(t.event) || event.Role != memory.RoleAssistant && event.Role != memory.RoleUser {
 			continue
 		}
@@ -147,7 +151,7 @@ func (t *turn) complete(s lift.Statement) lift.Statement {
 		if n := len(t.findings); n > 0 && t.findings[n-1].span.End-t.findings[n-1].span.Start <= maxStatementBytes {
 			previous = t.findings[n-1].span.Of(t.event.Text)
 		}
-		s = s.Resolve(previous, t.question)
+		s = s.Resolve(previous, t.question, t.ownLast)
 	}
 	return s
 }

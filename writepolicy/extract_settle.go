@@ -15,7 +15,7 @@ import (
 // extraction settles turns in order, since each may lean on the one before.
 type extraction struct {
 	gate   *gate
-	known  []memory.Fact
+	known  []readingOfFact
 	topics map[voice]*topic
 }
 
@@ -88,9 +88,13 @@ func (x *extraction) decide(t *turn, i int, followsUp, kept bool) extractRule {
 		return f.refusal
 	case f.Remember || f.Claim.Standing:
 		return ""
+	case x.endsKnown(t, f):
+		if !f.Dangles() {
+			return ""
+		}
 	case f.Worth < lift.Unlikely:
 		return worthRules[f.Worth]
-	case kept && (f.Facet() || f.Dangles()), f.Facet() && !t.social && lift.AsksWhy(t.question), followsUp && !f.StandsAlone(t.question):
+	case kept && (f.Facet() || f.Dangles() || f.Reason() && !t.social), f.Facet() && !t.social && lift.AsksWhy(t.question), followsUp && !f.StandsAlone(t.question):
 		return ruleElaboration
 	case !t.worthKeeping(f):
 		return ruleNotLasting
@@ -109,6 +113,22 @@ func (x *extraction) decide(t *turn, i int, followsUp, kept bool) extractRule {
 		return ""
 	}
 	return ruleIncomplete
+}
+
+// endsKnown reports whether the finding plainly ends one of its speaker's facts.
+// That makes it worth keeping, however slight it looks: "Sold the van".
+func (x *extraction) endsKnown(t *turn, f *finding) bool {
+	if f.Worth == lift.Request {
+		return false
+	}
+	subject := subjectFor(f.Claim.Subject, speakerLabel(t.event))
+	return slices.ContainsFunc(x.known, func(known readingOfFact) bool {
+		if !strings.EqualFold(known.Subject, subject) || known.StatedAt.After(t.event.StatedAt()) {
+			return false
+		}
+		clash := f.Claim.Clashes(known.claim, x.gate.policy.listsKey)
+		return clash.Clear && clash.How == claim.Ending
+	})
 }
 
 // worthKeeping weighs a finding against the bar of its turn.
@@ -156,8 +176,8 @@ func (x *extraction) correct(t *turn, f *finding) extractRule {
 	var meant string
 	if last := x.topics[voiceOf(t.event)]; last != nil && t.index-last.index <= 2*contextEvents {
 		meant = last.Text
-	} else if i := slices.IndexFunc(x.known, func(fact memory.Fact) bool { return mayBeCorrected(fact, t.event) }); i >= 0 {
-		meant = ownWords(x.known[i])
+	} else if i := slices.IndexFunc(x.known, func(known readingOfFact) bool { return mayBeCorrected(known.Fact, t.event) }); i >= 0 {
+		meant = ownWords(x.known[i].Fact)
 	}
 	corrected, ok := lift.Correct(meant, f.Text)
 	if !ok {

@@ -87,7 +87,7 @@ func (g *gate) judgeDirect(proposal Proposal) Candidate {
 		return offer.rejected(ruleRecalled)
 	}
 	// Under a key, even "yes" is a value.
-	if mood := plainMood(offer.Text); mood != english.Assertion && offer.Source != memory.SourceAdmin && proposal.Key == "" {
+	if mood := plainMood(offer.Text); mood != english.Assertion && proposal.Key == "" {
 		return offer.rejected(gateRule(mood))
 	}
 	return g.admit(offer)

@@ -75,7 +75,7 @@ var (
 	// This ends a statement that only gives a value: "the key for staging is [REDACTED]".
 	givesRedacted = regexp.MustCompile(`(?:\b(?:is|was|are|be|to)|['’]s|[:=])\s*\W?` + regexp.QuoteMeta(redactionMark) + `\W*$`)
 	secretTalk    = english.NewSet(`redacted password passphrase passcode pin code key keys token secret api access card credit debit number
-		credentials login username email phone new use remember save store keep note forget safe later expires expiry exp cvv cvc bearer`)
+		credentials creds login username email phone new use remember save store keep note forget safe later expires expiry exp cvv cvc bearer`)
 )
 
 // onlyTellsSecret reports whether redaction took the point out of a text.

@@ -196,9 +196,9 @@ func TestDirectWritesAreStoredAsWritten(t *testing.T) {
 
 func TestDirectWritesThatAreNoFact(t *testing.T) {
 	for _, test := range []struct{ text, rule, adminRule string }{
-		{"ok thanks", "chatter", "direct-write"},
-		{"Where do I live?", "question", "direct-write"},
-		{"What if I moved to Rome", "hypothetical", "direct-write"},
+		{"ok thanks", "chatter", "chatter"},
+		{"Where do I live?", "question", "question"},
+		{"What if I moved to Rome", "hypothetical", "hypothetical"},
 		{"Has diabetes", "sensitive", "admin-write"},
 		{recalledBlock("I live in Oslo"), "recalled-context", "recalled-context"},
 		{madeUpToken, "secret", "secret"},

@@ -84,7 +84,7 @@ func (ps pairings) twin(held bool) *pairing {
 	rank := map[memory.Status]int{memory.StatusCurrent: 2, memory.StatusHeld: 1}
 	for _, pair := range ps {
 		// Repeating an ended version would bring it back, which takes review and trust.
-		if !pair.repeats || pair.Fact.Status.Ended() && (held || !ps.mayJoin(pair)) {
+		if !pair.repeats || pair.Fact.Status.Ended() && (held || !ps.mayJoin(pair) && !ps.staysRetracted(pair)) {
 			continue
 		}
 		if best == nil || rank[pair.Fact.Status] > rank[best.Fact.Status] {
@@ -102,6 +102,12 @@ func (ps pairings) successor(ended *pairing) *pairing {
 		}
 	}
 	return nil
+}
+
+// staysRetracted reports whether a neighbour was retracted and nothing took its place. A repeat
+// then joins its lineage whatever its trust, for the timeline to ignore, and is no new fact.
+func (ps pairings) staysRetracted(ended *pairing) bool {
+	return ended.Fact.Status == memory.StatusRetracted && ps.successor(ended) == nil
 }
 
 // mayJoin reports whether trust lets the candidate into an ended neighbour's lineage.

@@ -17,6 +17,7 @@ type verbAttribute struct {
 var verbAttributes = []verbAttribute{
 	{"home", phrase.New(`live|living|reside|residing|based|located|settled now|currently? in
 		moved|relocated back|over|out|up|down? to
+		made the move to
 		moved|relocated from .. to`), isPlace},
 	{"employer", phrase.New(`work|working|employed now? at|for|by
 		got|took|have|landed|accepted|started|starting a|my new? job|position|role at|with

@@ -49,8 +49,10 @@ type Part struct {
 	Custom   bool         // Key is only the noun of "my editor is Vim", and no attribute that this package knows
 	Object   phrase.Words // what is liked, the value of Key, or the whole predicate
 
-	aside bool  // a clause about somebody or something else: "they are not alone"
-	topic Terms // the "staging database" of "the staging database is down"
+	bygone bool  // a taste told in the past tense
+	beside *Part // what was chosen in its place, for the "coffee" of "tea, not coffee"
+	aside  bool  // a clause about somebody or something else: "they are not alone"
+	topic  Terms // the "staging database" of "the staging database is down"
 }
 
 // maxWords bounds the part of a long text that is parsed. The rest only counts as words.
@@ -61,7 +63,7 @@ func Read(text string) Claim {
 	all := phrase.Split(text)
 	words := intensifiers.Remove(all[:min(len(all), maxWords)])
 	c := Claim{Kind: memory.KindKnowledge, words: all, Change: changeCues.In(words) || corrections.Has(all, 0)}
-	r := reader{claim: &c}
+	r := reader{claim: &c, contrasts: contrasts.In(words)}
 	for _, clause := range clauses(preambles.Skip(words)) {
 		r.read(clause)
 	}
@@ -119,11 +121,13 @@ var (
 		these days
 		used to
 		going forward`)
+	contrasts    = phrase.List(`but though although whereas however`)
 	clauseBreaks = phrase.New(`;|.|!|-|but|because|though|although|whereas|however`)
 	softBreaks   = phrase.New(`,|and|so|since|:`)
 	clauseStarts = phrase.New(`and|so? now|lately|then? i|we|he|she|they|it
 		and? my|our .. be|was|have|live|work
 		and? now
+		take|cross|tick|check it|that off
 		and live|work|drive|love|like|hate|prefer|enjoy|am|do_not|have_a|moved`)
 )
 

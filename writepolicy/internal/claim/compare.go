@@ -83,10 +83,15 @@ func (c Claim) Clashes(earlier Claim, singleValued func(key string) bool) Clash 
 				} else if now.Custom && found.How != "" && (c.Change || isNamed(now.Object) || now.Object[0].Number()) {
 					clash = clash.or(Clash{Clear: c.Change, How: Revision})
 				}
+			case now.fulfils(then):
+				clash = clash.or(Clash{Clear: true, How: Ending})
 			case now.Negative != then.Negative:
 				clash = clash.or(c.opposes(now, then))
 			}
 		}
+	}
+	if c.retargets(earlier) {
+		clash = clash.or(Clash{Clear: true, How: Revision})
 	}
 	if clash.How == "" {
 		clash = c.revises(earlier)

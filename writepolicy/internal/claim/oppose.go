@@ -13,6 +13,10 @@ func (c Claim) opposes(now, then Part) Clash {
 	if now.Negative {
 		yes, no = then, now
 	}
+	if now.Negative && then.Sort == Taste && now.forgoes() {
+		now.Sort, now.Object = Taste, objectEnds.Before(now.Object[partakingEnd(now.Object):])
+		no = now
+	}
 	if yes.Past || no.Past || yes.aside || no.aside || !no.applies(yes) {
 		return Clash{}
 	}
@@ -46,11 +50,24 @@ var (
 	districts  = phrase.List(`central downtown north_of south_of east_of west_of northern southern city area`)
 	manySenses = phrase.List(`run running drink drinking play playing work working go going`)
 	notObjects = phrase.List(`every # daily on in at a most twice three each regularly`)
-	holdings   = phrase.List(`have own rent ride drive work bought got dating married`)
+	holdings   = phrase.List(`have own rent ride drive work bought got dating married a_member belong`)
+	reverts    = phrase.New(`went|gone|switched|changed|moved back|over? to`)
 	keyNouns   = map[string]*phrase.Set{
 		"vehicle": phrase.List(`car vehicle`), "employer": phrase.List(`job company`), "job": phrase.List(`job`),
 	}
 )
+
+var partakes = phrase.New(`watch|watching|read|reading|eat|eating|listen_to|listening_to|put_on|reach_for|bother_with|feel|feeling`)
+
+func partakingEnd(predicate phrase.Words) int {
+	end, _ := partakes.At(predicate, 0)
+	return end
+}
+
+// forgoes recognizes "I don't watch westerns any more", which ends a taste as well as a habit.
+func (p Part) forgoes() bool {
+	return p.Sort == Plain && p.Ends && !p.Former && partakingEnd(p.Object) > 0
+}
 
 // sameVerb also lets "no meat" deny "I eat meat".
 func sameVerb(denial, assertion phrase.Words) bool {
@@ -63,9 +80,14 @@ func takesObject(predicate phrase.Words) bool {
 
 // applies reports whether the denial p is of a sort that can undo the assertion.
 func (p Part) applies(yes Part) bool {
+	// "By train, not car" denies nothing about owning a car.
+	if chosen := p.beside; chosen != nil {
+		alike := chosen.Sort == Taste && yes.Sort == Taste || terms(chosen.Object).Shares(terms(yes.Object))
+		return alike && !chosen.Past || reverts.Has(chosen.Object, 0)
+	}
 	switch p.Sort {
 	case Taste:
-		return yes.Sort == Taste || yes.Wish && p.Ends
+		return yes.Sort == Taste || p.Ends && (yes.Wish || partakingEnd(yes.Object) > 0)
 	case Parted:
 		return yes.Key != "" || yes.Sort == Plain && holdings.Has(yes.Object, 0)
 	case Closed:
@@ -104,15 +126,50 @@ func opposedTastes(now, then Part, how How) Clash {
 	case a != "" && b != "" && a != b:
 		return Clash{}
 	case object.same(old):
-		return Clash{Clear: true, How: how}
+		// "Cooking shows" are not cooking, though "jazz music" is jazz.
+		return Clash{Clear: a == b || a+b != "show" && a+b != "game" || isNamed(then.Object), How: how}
 	case now.Ends && owner(then.Object).within(object) && allNames(object, now.Object):
 		return Clash{Clear: true, How: how}
 	case object.within(old) && heads(object, then.Object):
 		return Clash{Clear: now.Ends && !listsOthers(object, then.Object), How: how}
 	case old.within(object) && heads(old, now.Object) && now.Ends:
-		return Clash{Clear: listsOthers(old, now.Object) || isNamed(then.Object), How: how}
+		return Clash{Clear: !narrows(now.Object, old) && (now.Former || listsOthers(old, now.Object) || isNamed(then.Object)), How: how}
+	case now.Ends && (core(now.Object).same(core(then.Object)) || len(old) > 1 && core(then.Object).within(object) && len(core(then.Object)) > 1):
+		return Clash{Clear: now.Former && !narrows(now.Object, core(then.Object)) && !restricts.In(then.Object), How: how}
 	}
 	return Clash{}
+}
+
+var (
+	coreEnds  = phrase.New(`that|who|where|for|because|,|and_how|and_the|and_all|in|on|at|with|from`)
+	restricts = phrase.New(`in|at|on|from|with|without|before|after|during the|a|an? *`)
+)
+
+// core returns the first phrase of an object that names something: the "war" of "books about war that I read at school".
+func core(object phrase.Words) Terms {
+	for len(object) > 0 {
+		head := object[:1+len(coreEnds.Before(object[1:]))]
+		if found := terms(specific(head)); len(found) > 0 {
+			return found
+		}
+		object = object[len(head):]
+	}
+	return nil
+}
+
+// narrows reports whether an object is only some of the thing: "Paris traffic", "coffee in the evening".
+func narrows(object phrase.Words, thing Terms) bool {
+	last := -1
+	for i, word := range object {
+		if slices.Contains(thing, stem(word)) {
+			last = i
+		}
+	}
+	rest := object[last+1:]
+	if end, ok := restricts.At(rest, 0); ok {
+		return len(terms(specific(rest[:end]))) > 0 && !isNamed(object[:last+1])
+	}
+	return len(rest) > 0 && !rest[0].Name() && !coreEnds.Has(rest, 0) && !classNouns.Has(rest, 0) && !strings.HasSuffix(rest[0].Text, "ly") && len(terms(specific(rest[:1]))) > 0
 }
 
 func allNames(these Terms, words phrase.Words) bool {
@@ -139,7 +196,7 @@ func heads(these Terms, words phrase.Words) bool {
 			continue
 		}
 		next := words[i+1 : min(i+2, len(words))]
-		if len(terms(next)) == 0 || word.Name() || genericWords.Has(next, 0) || medium(next) != "" || notObjects.Has(next, 0) ||
+		if len(terms(next)) == 0 || word.Name() || genericWords.Has(next, 0) || classNouns.Has(next, 0) || medium(next) != "" || notObjects.Has(next, 0) ||
 			i == 0 && habits.Has(words, 0) || strings.HasSuffix(next[0].Text, "ly") {
 			return true
 		}
@@ -147,7 +204,16 @@ func heads(these Terms, words phrase.Words) bool {
 	return false
 }
 
+// classNouns add little to the word before them, though they can name a topic themselves.
+var classNouns = phrase.List(`climate weather fiction era period culture scene setting`)
+
 var habits = phrase.List(`smoke vape run drink play work swim cycle teach coach volunteer drive study gamble`)
+
+// soleComma recognizes the comma between two adjectives: "cold, wet winters".
+func soleComma(words phrase.Words, i int) bool {
+	rest := words[min(i+1, len(words)):]
+	return words.Is(i, ",") && !words[0].Capital && len(rest) == 2 && !rest.Is(0, "and", "or")
+}
 
 // listsOthers reports whether words list something besides these, which ending them all would lose.
 func listsOthers(these Terms, words phrase.Words) bool {
@@ -159,7 +225,7 @@ func listsOthers(these Terms, words phrase.Words) bool {
 		if i < len(words) && !words.Is(i, "and", "or", ",") {
 			continue
 		}
-		if item := terms(words[start:i]); len(item) > 0 && !item.Shares(these) {
+		if item := terms(specific(words[start:i])); len(item) > 0 && !item.Shares(these) && !(len(item) == 1 && start == 0 && soleComma(words, i)) {
 			return true
 		}
 		start = i + 1

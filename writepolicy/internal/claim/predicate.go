@@ -10,8 +10,9 @@ import (
 
 // reader carries a claim's subject and objects from one clause to the next.
 type reader struct {
-	claim   *Claim
-	settled bool // the claim's subject is known
+	claim     *Claim
+	settled   bool // the claim's subject is known
+	contrasts bool // the statement has a "but"
 }
 
 func (r *reader) read(clause phrase.Words) {
@@ -25,14 +26,17 @@ func (r *reader) read(clause phrase.Words) {
 	}
 	c.signature = append(c.signature, terms(s.lead)...)
 	part, said := r.parse(s)
-	part.aside = len(c.Parts) > 0 && thirdParties.Has(clause, 0)
+	part.aside = len(c.Parts) > 0 && part.Sort != Taste && thirdParties.Has(adverbials.Skip(clause), 0)
 	r.inherit(&part)
 	r.succeed(&part)
+	r.reconsider(part)
 	c.signature = append(c.signature, part.marks()...)
 	c.signature = append(c.signature, terms(said)...)
 	c.Parts = append(c.Parts, part)
-	if _, end, ok := replaced.Find(s.rest); ok && !part.Negative {
-		c.Parts = append(c.Parts, Part{Sort: Dropped, Negative: true, Ends: true, Object: objectEnds.Before(s.rest[end:])})
+	if _, end, ok := pastFeelings.Find(clause); ok && !persists.In(c.words) && !returns.In(clause) {
+		c.Parts = append(c.Parts, Part{Sort: Taste, Negative: true, Ends: true, Object: objectEnds.Before(clause[end:])})
+	} else if _, end, ok := replaced.Find(s.rest); ok && !part.Negative {
+		c.Parts = append(c.Parts, Part{Sort: Dropped, Negative: true, Ends: true, Object: objectEnds.Before(s.rest[end:]), beside: &part})
 	} else if _, end, ok := outranks.Find(s.rest); ok && part.Sort == Taste && !part.Negative && c.Change {
 		c.Parts = append(c.Parts, Part{Sort: Taste, Negative: true, Ends: true, Object: objectEnds.Before(s.rest[end:])})
 	}
@@ -40,13 +44,18 @@ func (r *reader) read(clause phrase.Words) {
 
 // parse returns what the clause asserts, and those of its words that the part's marks do not stand for.
 func (r *reader) parse(s subject) (Part, phrase.Words) {
+	if end, finds := findings.At(s.rest, 0); (finds && !s.rest.Is(end, "i", "myself", "how") || s.owns || !s.personal) && s.name == "" {
+		if part, ok := shifted(s.rest[end:]); ok {
+			return part, s.rest
+		}
+	}
 	if s.owns {
 		if part, rest, ok := ownedAttribute(s.rest); ok {
 			part.Ends = part.Former || part.Negative && noLonger.In(s.rest)
 			return part, rest
 		}
 	}
-	if end, finds := findings.At(s.rest, 0); finds || s.owns || !s.personal {
+	if end, finds := findings.At(s.rest, 0); finds && !s.rest.Is(end, "i", "how") || s.owns || !s.personal {
 		if part, said, ok := aboutThing(s.rest[end:]); ok {
 			return part, said
 		}
@@ -55,12 +64,17 @@ func (r *reader) parse(s subject) (Part, phrase.Words) {
 	if !s.personal && !r.settled && (part.Key != "" || part.Sort == Taste) {
 		r.claim.Kind, r.settled = memory.KindProfile, true
 	}
-	part.Ends = part.Ends || part.Former || part.Negative && noLonger.In(s.rest)
+	part.Ends = part.Ends || part.Former || part.Negative && thens.In(s.rest)
+	part.bygone = part.Sort == Taste && bygones.In(s.rest[:len(s.rest)-len(rest)])
 	if part.Former && !slices.ContainsFunc(r.claim.words, func(w phrase.Word) bool { return w.Text == "still" }) {
 		part.Negative = !part.Negative
 	}
 	return part, rest
 }
+
+var avoids = phrase.List(`avoid avoiding steer_clear steering_clear`)
+
+var bygones = phrase.List(`was liked loved enjoyed adored preferred admired hated disliked`)
 
 var noLonger = phrase.List(`anymore any_more any_longer no_longer now nowadays these_days lately`)
 
@@ -76,10 +90,13 @@ func (r *reader) predicate(s subject) (Part, phrase.Words) {
 		if !ok {
 			break
 		}
-		copula = words.Is(0, "be", "become", "became") || copula && words.Is(0, "not", "no", "now", "still")
+		copula = words.Is(0, "be", "become", "became") || copula && words.Is(0, "not", "no", "now", "still", "kind", "sort", "so")
 		words = words[end:]
 	}
 	part.Object = replaced.Before(words)
+	if part.Negative && avoids.In(s.rest) && thens.In(s.rest) {
+		part.Sort, part.Object = Dropped, objectEnds.Before(words)
+	}
 	part.Past = len(words) > 0 && !copula && !part.Former && pastTense(words)
 	if !s.personal || s.owns {
 		if start, _, ok := copulas.Find(words); ok && start > 0 {
@@ -111,10 +128,10 @@ func (r *reader) peel(part *Part, words phrase.Words) (end int, ok bool) {
 		part.Wish = true
 		return end, true
 	}
-	if words.Is(0, "have") && (perfect.Has(words, 0) || auxiliaries.Has(words, 0)) || words.Is(0, "would", "was") && likes.Has(words, 1) {
+	if words.Is(0, "have") && (perfect.Has(words, 0) || auxiliaries.Has(words, 0)) || words.Is(0, "would", "was") && (likes.Has(words, 1) || words.Is(1, "not", "never") && likes.Has(words, 2)) || words.Is(0, "would") && words.Is(2, "call", "say") {
 		return 1, true
 	}
-	if words.Is(0, "become", "became") {
+	if words.Is(0, "become", "became") || words.Is(0, "can") && words.Is(1, "not") && partakes.Has(words, 2) {
 		return 1, true
 	}
 	return auxiliaries.At(words, 0)
@@ -128,6 +145,16 @@ func (p *Part) frame(words phrase.Words, copula bool, s subject) (rest phrase.Wo
 	if p.appraisal(words) {
 		return words, true
 	}
+	if end, ok := overs.At(words, 0); ok && copula && s.personal && !s.owns && !p.Negative && end < len(words) && !notTastes.Has(words, end) {
+		p.Sort, p.Negative, p.Ends, p.Object = Dropped, true, true, successors.Before(objectEnds.Before(words[end:]))
+		return words[end:], true
+	}
+	if start, _, ok := fans.Find(words); ok && start > 1 && words.Is(0, "a", "an") {
+		p.Sort, p.Object = Taste, degrees.Skip(words[1:start])
+		if len(p.Object) > 0 {
+			return p.Object, true
+		}
+	}
 	for _, f := range frames {
 		end, ok := f.verbs.At(words, 0)
 		if !ok || f.sort != Taste && (p.Negative || p.Wish || p.Former) {
@@ -137,6 +164,8 @@ func (p *Part) frame(words phrase.Words, copula bool, s subject) (rest phrase.Wo
 		p.Object = objectEnds.Before(words[end:])
 		if f.sort == Dropped || f.sort == Parted {
 			p.Object = successors.Before(p.Object)
+		} else if words.Is(end-1, "from") {
+			p.Object = destinations.Before(p.Object)
 		}
 		return words[end:], true
 	}
@@ -146,7 +175,7 @@ func (p *Part) frame(words phrase.Words, copula bool, s subject) (rest phrase.Wo
 var (
 	appraises = phrase.New(`find|found|think|thought|say|consider`)
 	praise    = phrase.New(`be|was|would_be? so? amazing|wonderful|great|interesting|fascinating|exciting|captivating|beautiful|relaxing|delicious|appealing|romantic|exotic|fun|brilliant|charming|my_favorite|the_best`)
-	blame     = phrase.New(`be|was|would_be? so? boring|dull|tedious|repetitive|awful|terrible|annoying|overrated|unbearable|exhausting|disgusting|too_*`)
+	blame     = phrase.New(`be|was|would_be? so|kind_of|a_little|rather? ` + faults)
 )
 
 // appraisal reads "find opera dull" and "used to think opera was wonderful" as tastes.
@@ -164,8 +193,12 @@ func (p *Part) appraisal(words phrase.Words) bool {
 }
 
 var (
-	successors = phrase.New(`to|for|in|last|this|after|yesterday|on|#`)
-	frames     = []struct {
+	successors   = phrase.New(`to|for|in|last|this|after|yesterday|on|with|as_of|because|#_*_ago|#_$`)
+	destinations = phrase.List(`to toward towards`)
+	notTastes    = phrase.List(`to at in on for with by here there work duty today tomorrow the_moon # next this`)
+	fans         = phrase.New(`fan|lover|buff|junkie|enthusiast|addict $|now|anymore|these|for|any`)
+	degrees      = phrase.List(`big huge massive lifelong avid great real devoted`)
+	frames       = []struct {
 		verbs          *phrase.Set
 		sort           Sort
 		negative, ends bool
@@ -181,9 +214,12 @@ var (
 
 // aboutThing reads a clause whose subject is the thing judged or ended.
 func aboutThing(words phrase.Words) (part Part, said phrase.Words, ok bool) {
+	if start, _, ok := formerVerdicts.Find(words); ok && start > 0 && !persists.In(words) {
+		return Part{Sort: Taste, Negative: true, Former: true, Ends: true, Object: words[:start]}, words[:start], true
+	}
 	if start, end, ok := goodVerdicts.Find(words); ok && start > 0 {
-		part = Part{Sort: Taste, Object: words[:start]}
-		if what := objectEnds.Before(words[end:]); words.Is(end-1, "favorite") && len(what) > 0 {
+		part = Part{Sort: Taste, Object: words[:start], bygone: words.Is(start, "was")}
+		if what := objectEnds.Before(words[end:]); words.Is(end-1, "favorite") && len(what) > 0 && !words.Is(start, "was") {
 			part.Key = favoriteKey(what)
 		}
 		return part, words[:start], true
@@ -197,16 +233,34 @@ func aboutThing(words phrase.Words) (part Part, said phrase.Words, ok bool) {
 	if start, _, ok := closed.Find(words); ok && start > 0 {
 		return Part{Sort: Closed, Negative: true, Ends: true, Object: words[:start]}, words, true
 	}
-	if start, _, ok := fromList.Find(words); ok && unlists.Has(words, 0) && start > 0 {
-		return Part{Sort: Closed, Negative: true, Ends: true, Object: words[1:start]}, words, true
+	part, ok = listed(words)
+	return part, words, ok
+}
+
+// listed reads an order to put something on a list, or to take it off.
+func listed(words phrase.Words) (Part, bool) {
+	if verb, ok := unlists.At(words, 0); ok {
+		if item := fromList.Before(words[verb:]); len(item) < len(words)-verb {
+			part := Part{Sort: Closed, Negative: true, Ends: true, Object: item}
+			if favorites.In(words) {
+				part.Sort = Taste
+			}
+			return part, true
+		}
 	}
-	return Part{}, nil, false
+	if item := marksOff.Before(words); words.Is(0, "mark") && len(item) < len(words) {
+		return Part{Sort: Closed, Negative: true, Ends: true, Object: item[1:]}, true
+	}
+	if item := toList.Before(words); enlists.Has(words, 0) && len(item) > 1 && len(item) < len(words) {
+		return Part{Wish: true, Object: item[1:]}, true
+	}
+	return Part{}, false
 }
 
 // inherit gives "but I don't like it any more" the object of the clause before.
 func (r *reader) inherit(part *Part) {
 	parts := r.claim.Parts
-	if len(parts) == 0 || part.Sort != Taste || len(part.Object) > 0 && !anaphors.Has(part.Object, 0) {
+	if len(parts) == 0 || part.Sort == Plain || len(part.Object) > 0 && !anaphors.Has(part.Object, 0) {
 		return
 	}
 	for _, earlier := range slices.Backward(parts) {
@@ -232,7 +286,7 @@ func (r *reader) succeed(part *Part) {
 	}
 }
 
-var aboutness = phrase.New(`mind|opinion about|on|of`, `lot of`)
+var aboutness = phrase.New(`mind|opinion|feeling|view about|on|of|toward`, `lot|ton|load of`, `anything|everything about|by|with`)
 
 // mentioned returns what a pronoun after the predicate stands for: its first name, or else its object.
 func mentioned(predicate phrase.Words) phrase.Words {
@@ -250,8 +304,11 @@ func mentioned(predicate phrase.Words) phrase.Words {
 }
 
 func pastTense(words phrase.Words) bool {
-	verb := words[0].Text
-	return !lastingPasts.Has(words, 0) && (irregularPasts.Has(words, 0) || len(verb) > 4 && strings.HasSuffix(verb, "ed") && !strings.HasSuffix(verb, "eed"))
+	return !lastingPasts.Has(words, 0) && (irregularPasts.Has(words, 0) || regularPast(words[0].Text))
+}
+
+func regularPast(verb string) bool {
+	return len(verb) > 4 && strings.HasSuffix(verb, "ed") && !strings.HasSuffix(verb, "eed")
 }
 
 // marks stands in a signature for the wording that parsing took away.

@@ -50,12 +50,15 @@ type subject struct {
 // findSubject looks past opening phrases such as "last year" for the subject.
 func findSubject(clause phrase.Words) subject {
 	for i := range clause {
+		if i > 0 && clause.Is(i, "and") && palls.Has(clause, i) { // "opera and I have drifted apart"
+			break
+		}
 		if end, ok := possessors.At(clause, i); ok && opensClause(clause[:i]) {
 			s := possessed(clause[end:])
 			s.lead = clause[:i]
 			return s
 		}
-		if end, ok := speakers.At(clause, i); ok && (clause[i].Text == "i" && !thirdParties.Has(clause, 0) || opensClause(clause[:i])) && !acronym(clause[i]) {
+		if end, ok := speakers.At(clause, i); ok && (clause[i].Text == "i" && !thirdParties.Has(clause, 0) && !comparisons.Has(clause, i-1) || opensClause(clause[:i])) && !acronym(clause[i]) {
 			return subject{personal: true, lead: clause[:i], rest: clause[end:]}
 		}
 	}
@@ -68,6 +71,8 @@ func findSubject(clause phrase.Words) subject {
 	}
 	return subject{rest: clause}
 }
+
+var comparisons = phrase.List(`like as way`)
 
 var adverbials = phrase.List(`now lately recently nowadays today yesterday then these_days last_* this_* next_* on_* in_*
 	since_* # ago and so after_* when every_* sometimes usually at_* as_of_* , that`)

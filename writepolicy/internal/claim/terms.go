@@ -33,7 +33,8 @@ var (
 	genericWords = phrase.List(`idea thing stuff work style kind type sort genre theme topic subject lot bit more much
 		most less really writing acting travel traveling travelling visit visiting destination go going read reading
 		watch watching listen listening eat eating drink drinking use using play playing explore exploring good great
-		from how story author director actor actress band artist singer`)
+		from how story author director actor actress band artist singer writer musician composer performance role
+		anything everything literature region area place trip vacation holiday task item lesson`)
 	media = map[string]string{
 		"book": "book", "novel": "book", "movie": "film", "film": "film", "cinema": "film", "music": "music",
 		"song": "music", "album": "music", "game": "game", "show": "show", "food": "food", "cuisine": "food",
@@ -42,7 +43,7 @@ var (
 		"film": "movie", "kid": "child", "children": "child", "mom": "mother", "mum": "mother", "dad": "father",
 		"automobile": "car", "reply": "answer", "respond": "answer", "response": "answer", "never": "not",
 		"no": "not", "daily": "day", "weekly": "week", "per": "every", "each": "every", "brief": "short",
-		"concise": "short", "allergy": "allergic", "were": "was",
+		"concise": "short", "target": "goal", "weather": "climate", "renewal": "renew", "organise": "organize", "allergy": "allergic", "were": "was",
 	}
 )
 
@@ -66,11 +67,14 @@ func acronym(word phrase.Word) bool {
 
 // Topic returns the terms that tell what the words are about.
 func Topic(words phrase.Words) Terms {
-	specific := slices.DeleteFunc(genericWords.Remove(words), func(w phrase.Word) bool { return media[w.Base] != "" })
-	if found := terms(specific); len(found) > 0 {
+	if found := terms(specific(words)); len(found) > 0 {
 		return found
 	}
 	return terms(words)
+}
+
+func specific(words phrase.Words) phrase.Words {
+	return slices.DeleteFunc(genericWords.Remove(words), func(w phrase.Word) bool { return media[w.Base] != "" })
 }
 
 func medium(words phrase.Words) string {

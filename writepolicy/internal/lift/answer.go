@@ -9,7 +9,7 @@ import (
 
 var (
 	agreements = phrase.New(`yes|yeah|yep|yup|sure|absolutely|definitely|of_course ,? i_do|i_am|i_have|i_sure_do? $`, `i do|am $`)
-	refusals   = phrase.New(`no|nope|nah|not_really|not_at_all ,? i_do_not|i_am_not|i_have_not? $`, `i do|am not $`)
+	refusals   = phrase.New(`no|nope|nah|not_really|not_at_all|not_anymore|not_any_more|no_longer ,? i_do_not|i_am_not|i_have_not? $`, `i do|am not $`)
 	softeners  = phrase.New(`,|-|!|.|oh|well|hmm|um|uh|probably|definitely|mostly|mainly|just|usually|actually|honestly`,
 		`it|that|mine be|would_be|has_to_be`, `i would say`)
 	nonAnswers = phrase.List(`not nothing none no yes yeah nope ok okay thanks thank sorry hi hello hey wow lol haha cool nice great good
@@ -61,6 +61,8 @@ func confirm(question string, asked, reply phrase.Words) string {
 		yes, no = "I am ", "I am not "
 	}
 	switch {
+	case refusals.Has(reply, 0) && predicate.Is(0, "still"):
+		return no + mirror(question, predicate[1:]) + " anymore"
 	case refusals.Has(reply, 0):
 		return no + text
 	case agreements.Has(reply, 0):

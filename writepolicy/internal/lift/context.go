@@ -1,15 +1,17 @@
 package lift
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/carryover-memory/carryover/writepolicy/internal/claim"
+	"github.com/carryover-memory/carryover/writepolicy/internal/english"
 	"github.com/carryover-memory/carryover/writepolicy/internal/phrase"
 )
 
 var (
-	thirdPersons = phrase.List(`he she him his her they their`)
+	thirdPersons = phrase.List(`he she him his her they their its`)
 	pointers     = phrase.New(`it|them|those|these|mine|there_$|one_$|ones|that_$|this_$|that_one|so_$`, `that be|was|era|kind|type|genre|place|stuff`)
 	dummies      = phrase.New(`it be|was|take|took|have_been .. to|that|since|when`, `these days`)
 	attitudes    = phrase.List(`not never prefer like love enjoy hate want try`)
@@ -67,7 +69,7 @@ func (s Statement) Resolve(context ...string) Statement {
 			return s.reworded(thing + " " + s.Words[1].Text + s.Text[s.Words[1].End:])
 		}
 		if at, ok := s.likedPronoun(); ok {
-			if thing := thingIn(text, words); thing != "" {
+			if thing := cmp.Or(thingIn(text, words), s.endedName(text, words)); thing != "" {
 				return s.reworded(s.Text[:at.Start] + thing + s.Text[at.End:])
 			}
 		}
@@ -110,7 +112,7 @@ func (s Statement) person(context phrase.Words) string {
 
 func (s Statement) likedPronoun() (phrase.Word, bool) {
 	for _, part := range s.Claim.Parts {
-		if part.Sort == claim.Taste && len(part.Object) > 0 && len(part.Object) <= 2 && part.Object.Is(0, "it", "them") {
+		if part.Sort == claim.Taste && len(part.Object) > 0 && len(part.Object) <= 2 && (part.Object.Is(0, "it", "them") || part.Ends && len(part.Object) == 1 && part.Object.Is(0, "him", "her")) {
 			return part.Object[0], true
 		}
 	}
@@ -119,7 +121,7 @@ func (s Statement) likedPronoun() (phrase.Word, bool) {
 
 var (
 	introductions = phrase.New(`you ever|still? like|enjoy|love|tried|seen|read|watched|played|play|watch|eat|into|been_to|heard_of`,
-		`you think|feel of|about`, `you a fan of`, `how|what about`,
+		`you think|feel of|about`, `still enjoying|loving|into|listening_to|reading|watching`, `you a fan of`, `how|what about`,
 		`i have? just|recently|finally? tried|watched|saw|read|played|visited|started|finished`)
 	thingEnds = phrase.New(`,|.|!|?|;|-|(|yet|before|too|or|at_all|lately|recently|yesterday|last|this|today|when|with|for|and|as_well|much`)
 )
@@ -127,14 +129,30 @@ var (
 // thingIn finds the thing that a question or a statement brings up.
 func thingIn(text string, words phrase.Words) string {
 	_, end, ok := introductions.Find(words)
-	if !ok {
-		return ""
+	if !ok && (len(words) > 4 || !words.Is(len(words)-1, "?") || openQuestions.Has(words, 0) || english.IsChatter(english.Words(text))) {
+		return "" // else it only names the thing: "Opera?"
 	}
 	thing := thingEnds.Before(words[end:])
 	if len(thing) == 0 || len(thing) > 6 || listener.In(thing) || pointers.In(thing) || thing.Is(0, "any", "that", "to") {
 		return ""
 	}
 	return thing.Of(text)
+}
+
+// endedName finds what a statement has turned against, when the text before it names just one thing.
+func (s Statement) endedName(text string, words phrase.Words) string {
+	start := slices.IndexFunc(words, phrase.Word.Name)
+	if start < 0 || !slices.ContainsFunc(s.Claim.Parts, func(p claim.Part) bool { return p.Negative || p.Ends }) {
+		return ""
+	}
+	end := start
+	for end < len(words) && words[end].Name() {
+		end++
+	}
+	if slices.ContainsFunc(words[end:], phrase.Word.Name) || words.Is(start-1, "in", "at", "on", "from", "with", ",") {
+		return ""
+	}
+	return words[start:end].Of(text)
 }
 
 const maxContextBytes = 160
@@ -187,7 +205,7 @@ func (s Statement) FollowsUp(turn, question string) bool {
 	for _, part := range s.Claim.Parts {
 		topic = append(topic, claim.Topic(part.Object)...)
 	}
-	return topic.Shares(claim.Topic(words)) || probes.In(words) && (topic.Shares(claim.Topic(phrase.Split(turn))) || s.Claim.Has(claim.Taste))
+	return topic.Shares(claim.Topic(words)) || (probes.In(words) || whys.In(words)) && (topic.Shares(claim.Topic(phrase.Split(turn))) || s.Claim.Has(claim.Taste))
 }
 
 // StandsAlone reports whether the statement, made in reply to a follow-up

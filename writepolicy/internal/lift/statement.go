@@ -87,8 +87,8 @@ func New(text string) Statement {
 
 var (
 	interjections = phrase.New(`,|-|:|;|.|!|)
-		oh|ah|aw|aww|hmm|hm|um|uh|wow|haha|hahaha|lol|yeah|yea|yep|yup|yes|nope|nah|ok|okay|hey|hi|hello|thanks|well|so|and|but|also|plus|anyway|anyways|btw|fyi|honestly|actually|personally|unfortunately|luckily|sadly|besides|however|though|although|because|since|cause|ps|p.s
-		no|sure|right|true|cool|nice|great|exactly|absolutely|definitely|totally|indeed|sorry|same|look|listen|see|like|there|correction|update ,|:|-|!
+		oh|ohh|ugh|ah|aw|aww|hmm|hm|um|uh|wow|haha|hahaha|lol|yeah|yea|yep|yup|yes|nope|nah|ok|okay|hey|hi|hello|thanks|well|so|and|but|also|plus|anyway|anyways|btw|fyi|honestly|actually|personally|unfortunately|luckily|sadly|besides|however|though|although|because|since|cause|ps|p.s
+		no|not_really|sure|right|true|cool|nice|great|exactly|absolutely|definitely|totally|indeed|sorry|same|look|listen|see|like|there|correction|update ,|:|-|!
 		good morning|afternoon|evening
 		thank you
 		by the way
@@ -125,7 +125,7 @@ var (
 		good point|question|idea
 		you be right`)
 	// framings wrap a statement in talk about it: "I was just thinking about how much".
-	framings = phrase.New(`how much|often i`, `why i like|love|enjoy|prefer|hate`, `reminds me that`, `makes me realize|realise`,
+	framings = phrase.New(`how much|often i`, `why i like|love|enjoy|prefer|hate`, `reminds me that`, `reminds me of? how|why i`, `makes me realize|realise`,
 		`i have? just|recently? realized|realised|noticed|remembered that? i|my`, `i have to|must say|admit ,|that? i|my`)
 	ownSubject = phrase.New(`i|my|we|our`)
 	tails      = phrase.New(`,|-|;|:|!|.|(
@@ -180,15 +180,18 @@ func trimTail(words phrase.Words) phrase.Words {
 	return words
 }
 
-// closers returns the quotation marks that close just after the words.
+// closers returns the quotation mark or bracket that closes just after the words.
 func closers(clause string, words phrase.Words) string {
 	if len(words) == 0 {
 		return ""
 	}
 	text, rest := words.Of(clause), strings.TrimLeft(clause[words[len(words)-1].End:], ".,!")
-	for _, pair := range [][2]string{{`"`, `"`}, {"“", "”"}, {"*", "*"}, {" '", "'"}, {"`", "`"}} {
+	for _, pair := range [][2]string{{`"`, `"`}, {"“", "”"}, {"[", "]"}, {"*", "*"}, {" '", "'"}, {"`", "`"}} {
 		open, closer := pair[0], pair[1]
 		unclosed := strings.Count(text, open)%2 == 1 && (open == closer || !strings.HasSuffix(text, closer))
+		if open == "[" {
+			unclosed = strings.LastIndex(text, open) > strings.LastIndex(text, closer)
+		}
 		if unclosed && strings.HasPrefix(rest, closer) {
 			return closer
 		}

@@ -89,7 +89,7 @@ func (s Statement) rate() Worth {
 		return Remark
 	case c.Standing, c.Vital() && personal:
 		return Certain
-	case c.Has(claim.Closed) && !ownSubject.Has(words, 0) && (personal || words.Is(0, "the")) && !s.Dangles():
+	case c.Has(claim.Closed) && !ownSubject.Has(words, 0) && (personal || words.Is(0, "the")) && !s.Dangles(), s.lists():
 		return Likely
 	case s.asks(words) && c.Kind != memory.KindDecision && c.Key() != "reply_language":
 		return Request
@@ -97,11 +97,11 @@ func (s Statement) rate() Worth {
 		return Reaction
 	case c.Kind == memory.KindDecision && !s.Dangles(), c.Fills() && c.Kind != memory.KindInstruction && (personal || c.Subject == ""):
 		return Certain
-	case !personal && (c.Kind == memory.KindPreference && c.Subject == "" || diaryStyle.Has(s.Words, 0)):
+	case !personal && (c.Ends() || c.Kind == memory.KindPreference && c.Subject == "" || diaryStyle.Has(s.Words, 0)):
 		return Unlikely
 	case !personal:
 		return Remark
-	case s.namesTaste(), c.Aims() && quotas.In(words) && !listener.In(words):
+	case s.namesTaste(), s.endsTaste(), c.Aims() && quotas.In(words) && !listener.In(words):
 		return Certain
 	case opinions.Has(words, 0) || hearsay.In(words) || listener.In(words) || len(claim.Topic(words)) == 0:
 		return Unlikely
@@ -129,6 +129,18 @@ func (s Statement) namesTaste() bool {
 	return !s.Facet() && (plainTastes.Has(words, 0) || ownVerdicts.In(words) || !s.Claim.Has(claim.Taste) && !ownSubject.Has(words, 0))
 }
 
+// endsTaste reports whether the statement says that a liking or a dislike, which it names, is over.
+func (s Statement) endsTaste() bool {
+	return !s.Facet() && slices.ContainsFunc(s.Claim.Parts, func(p claim.Part) bool { return p.Sort == claim.Taste && p.Ends }) && !s.Dangles()
+}
+
+var listings = phrase.New(`to|on|from|off my|our .. list|watchlist|wishlist|favorites|favourites`)
+
+// lists reports whether the statement puts something on a list of the speaker's, or takes it off.
+func (s Statement) lists() bool {
+	return listings.In(s.Words) && !ownSubject.Has(s.Words, 0) && (s.Claim.Aims() || s.Claim.Ends()) && !s.Dangles()
+}
+
 // Facet reports whether the statement likes or dislikes only some side of a
 // thing that it does not name: "I love the pacing", "I love how he writes".
 func (s Statement) Facet() bool {
@@ -147,6 +159,24 @@ func (s Statement) Facet() bool {
 	return (head.Is(0, "the") && !head.Is(1, "idea") || head.Is(1, "the", "all", "its", "their") && !head.Is(0, "to")) && !slices.ContainsFunc(head, func(w phrase.Word) bool { return w.Name() || w.Number() })
 }
 
+// Reason reports whether the statement reads as why the speaker likes something just
+// named: a liking for a long-winded activity, with no name and no "also" in it.
+func (s Statement) Reason() bool {
+	if len(s.Claim.Parts) == 0 || additions.In(s.Words) {
+		return false
+	}
+	part := s.Claim.Parts[0]
+	return part.Sort == claim.Taste && !part.Ends && len(part.Object) > 3 && strings.HasSuffix(part.Object[0].Text, "ing") &&
+		!slices.ContainsFunc(part.Object, phrase.Word.Name)
+}
+
+var (
+	additions = phrase.List(`also too as_well`)
+	tentative = phrase.New(`thinking of|about`, `considering|debating|toying|tempted|wonder|curious|intrigued`, `interested in how|learning|hearing|the`, `looking for|into|to`)
+	moments   = phrase.New(`today|tonight|later`, `right now`, `this morning|afternoon|evening`, `for breakfast|lunch|dinner`, `about|off to`)
+	emotions  = phrase.New(`grateful|thankful|blessed|lucky|proud|excited|thrilled|glad|inspired|inspiring|motivated|cherish`, `make|made|remind|reminded|give|gave me|us`)
+)
+
 // Features describes the statement's grammar to the classifier, each as 0 or 1.
 func (s Statement) Features() []float32 {
 	c := s.Claim
@@ -160,6 +190,7 @@ func (s Statement) Features() []float32 {
 		listener.In(words), opinions.Has(words, 0), claim.MentionsRelation(words), c.Has(claim.Taste), c.Ends(),
 		first.Past, first.Wish, s.Facet(), s.Dangles(), len(claim.Topic(words)) < 2,
 		slices.ContainsFunc(words, phrase.Word.Name), slices.ContainsFunc(words, phrase.Word.Number),
+		tentative.In(words), moments.In(words), emotions.In(words),
 	}
 	features := make([]float32, len(flags))
 	for i, set := range flags {

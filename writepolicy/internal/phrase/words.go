@@ -85,6 +85,9 @@ func Split(text string) Words {
 		case inWord(r) || signsNumber(text, at):
 			end = wordEnd(text, end)
 			words = appendWord(words, text[at:end], Word{Start: at, End: end, Capital: unicode.IsUpper(r), Opens: opens})
+			if unicode.IsUpper(r) && endsInPossessive(text, at, end) {
+				words = append(words, Word{Text: "'s", Base: "'s", Start: at, End: end})
+			}
 			opens = false
 		case r == '-' && joinsWords(text, at):
 		case r == '—' || r == '–':
@@ -96,6 +99,12 @@ func Split(text string) Words {
 		at = end
 	}
 	return words
+}
+
+// endsInPossessive recognizes "Dickens' novels".
+func endsInPossessive(text string, start, end int) bool {
+	quoted := strings.HasSuffix(text[:start], "'") || strings.HasSuffix(text[:start], "‘")
+	return text[end-1] == 's' && !quoted && (strings.HasPrefix(text[end:], "' ") || strings.HasPrefix(text[end:], "’ "))
 }
 
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) }

@@ -26,11 +26,26 @@ var shapes = []shape{
 	{"jwt", "eyj", `eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`, nil},
 	{"bearer-token", "bearer", `(?i)bearer:?[ \t]+([\w.~+/-]{7,}[\w~+/-]=*)`, unlikeWords},
 	{"authorization-header", "authorization", `(?i)authorization["']?[ \t]*[:=][ \t]*["']?(?:basic|token|apikey)[ \t]+([\w.~+/-]{8,}=*)`, unlikeWords},
-	{"url-credentials", "://", `://[^\s:/@]{0,128}:([^\s/]{1,128})@[\w\[]`, func(secret string) bool { return !isPlaceholder(secret) }},
+	{"url-credentials", "://", `://[^\s:/@]{0,128}:([^\s/]{1,128})@[\w\[]`, isLiteral},
+	{"command-password", "mysql mariadb", `(?:mysql|mariadb)\w{0,8}(?: [^\s|;&]{1,64}){0,8}? -p` + argument, isLiteral},
+	{"command-password", "sshpass", `sshpass -p ?` + argument, isLiteral},
+	{"command-password", "redis-cli", `redis-cli(?: [^\s|;&]{1,64}){0,8}? -a ` + argument, isLiteral},
+	{"command-password", "docker podman mongo", `(?:(?:docker|podman) login|mongo(?:sh|dump|restore)?)(?: [^\s|;&]{1,64}){0,8}? -p ` + argument, isLiteral},
+	{"login-pair", "login cred", `(?i)(?:logins?|creds|credentials)(?: (?:details|info))?(?: (?:for|to)(?: [\w.-]{1,32}){1,3}?)?(?: is| are|:) +[\w.@+-]{1,64}(?: / |[/:])([^\s/]{2,128}[^\s/.,;)])`, isLoginSecret},
 	// A key that is cut short has no last line.
 	{"private-key", "-----begin", `-----BEGIN[ A-Z0-9]{0,40}PRIVATE KEY[ A-Z]{0,8}-----` +
 		`(?:(?:\s|\\[nr])*(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*))*` +
 		`(?:(?:\s|\\[nr]|[A-Za-z0-9+/=]){0,80}-----END[ A-Z0-9]{0,60}-----)?`, nil},
+}
+
+// argument is a shell word, less its quotation marks.
+const argument = `['"]?([^\s'"]{1,128})`
+
+func isLiteral(secret string) bool { return !isPlaceholder(secret) }
+
+// isLoginSecret tells "ann / hunter2" from "login is slow / broken".
+func isLoginSecret(secret string) bool {
+	return isLiteral(secret) && (mixesLettersAndDigits(secret) || hasOddCharacter(secret)) && !measures.MatchString(secret)
 }
 
 type compiledShape struct {

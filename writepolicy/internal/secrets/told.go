@@ -27,10 +27,10 @@ const (
 var labels = sync.OnceValue(func() *keywords[label] {
 	all := &keywords[label]{}
 	for kind, names := range map[label]string{
-		password: "password,passwd,passphrase,pass phrase,passcode,my pass,pwd,pw,wifi key,wi-fi key,seed phrase,recovery phrase," +
+		password: "password,passwd,passphrase,pass phrase,passcode,my pass,wifi pass,wi-fi pass,pwd,pw,wifi key,wi-fi key,seed phrase,recovery phrase," +
 			"passwort,kennwort,contraseña,mot de passe,senha,wachtwoord,пароль,Пароль,密码,密碼,パスワード,비밀번호",
 		pin: "pin,pin code,pin number,pincode,otp,security code,verification code,one-time code,2fa code,recovery code," +
-			"backup code,unlock code,alarm code,door code",
+			"backup code,unlock code,alarm code,door code,gate code,safe code,safe combination,lock combination",
 		cardCode: "cvv,cvc,cvv2",
 		token:    "token",
 		bareKey:  "key,secret",
@@ -70,6 +70,9 @@ func told(text, lower string) []Finding {
 			findings = append(findings, Finding{span, string(kind)})
 		} else if span, ok := valueBefore(text, at, kind); ok {
 			findings = append(findings, Finding{span, string(kind)})
+		}
+		if kind == password {
+			findings = append(findings, retold(text, at)...)
 		}
 	})
 	return findings

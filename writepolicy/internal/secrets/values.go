@@ -13,7 +13,7 @@ import (
 
 var (
 	quoted   = regexp.MustCompile("^(?:\\\\?\"([^\"\\n]*[^\"\\n\\\\])\\\\?\"|'([^'\\n]+)'|“([^”\\n]+)”|‘([^’\\n]+)’|`([^`\\n]+)`)")
-	digits   = regexp.MustCompile(`^(?:\d{3,10}(?:[ -]\d{3,4})?|\d(?:[ -]\d){3,7})\b`)
+	digits   = regexp.MustCompile(`^(?:\d{3,10}(?:[ -]\d{3,4})?|\d(?:[ -]\d){3,7}|\d\d?(?:-\d\d?){2,3})\b`)
 	fetches  = regexp.MustCompile(`^(?:[A-Za-z_][\w.]*[(\[]|[a-z_]+(?:\.[A-Za-z_]+)+$|[A-Z]+(?:_[A-Z]+)+$)`)
 	measures = regexp.MustCompile(`^(?:\d{1,3}\+?(?:-\w+)?$|\w+://|[/~]\w*/|(?i:1password|sha-?\d+|md5|base64|argon2\w*|pbkdf2|2fa|oauth2?)$)`)
 )

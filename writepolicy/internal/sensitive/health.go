@@ -1,6 +1,7 @@
 package sensitive
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/carryover-memory/carryover/writepolicy/internal/english"
@@ -21,7 +22,8 @@ const (
 	conditions = `diabetes|prediabetes|cancer|lymphoma|melanoma|tumor|tumour|asthma|epilepsy|seizures|hiv|aids|herpes,
 		chlamydia|std|sti|pneumonia|lupus|pcos|crohn|crohns|ibs|copd|dementia|alzheimer|alzheimers,
 		parkinson|parkinsons|hypertension|hypothyroidism|migraines|psoriasis|eczema|glaucoma|insomnia|depression|anxiety,
-		ptsd|ocd|adhd|autism|dyslexia|schizophrenia|bipolar|anorexia|bulimia|alcoholism|infertility|miscarriage|abortion|pregnancy|disability|pacemaker|concussion|gout|illness`
+		ptsd|ocd|adhd|autism|dyslexia|schizophrenia|bipolar|anorexia|bulimia|alcoholism|infertility|miscarriage|abortion|pregnancy|disability|pacemaker|concussion|gout|illness,
+		stent|hernia|ulcer|ulcers|tinnitus|vertigo|sciatica|emphysema|apnea|aneurysm|arrhythmia|afib|ibd|bpd|als|hpv|tourette|tourettes|cataracts|hysterectomy`
 	drugs = "insulin|metformin|ozempic|warfarin|statins|levothyroxine|prednisone|methotrexate|sertraline|zoloft|prozac|" +
 		"escitalopram|lexapro|citalopram|bupropion|wellbutrin|xanax|valium|lithium|adderall|ritalin|methadone|oxycodone|gabapentin|antidepressants|antidepressant|" +
 		"antipsychotics|antiretrovirals|hrt|medication|medications|meds|inhaler|amlodipine|omeprazole|albuterol"
@@ -49,6 +51,8 @@ func generalise(word string) string {
 	return word
 }
 
+var initialism = regexp.MustCompile(`\b(?:have|has|with|from) (?:[a-z]+ )?(?:MS|TB|RA|ADD|CFS)(?:$|[.,;!)]| (?:and|but|so|since|which|too)\b)`)
+
 var healthRules = []rule{
 	{
 		category: Health,
@@ -59,6 +63,8 @@ var healthRules = []rule{
 		drinking|drug|gambling problem|addiction, alcohol|opioid addiction, surgery|chemotherapy|chemo|dialysis|ivf|transplant|biopsy`),
 	},
 	{category: Health, ties: phrases("have, has, had, got, caught"), terms: phrases("covid, long covid")},
+	// These have other senses, so they count only in capitals and where no name follows, as it does in "MS Word".
+	{category: Health, ties: phrases("have, has, live|lives|living with, suffer|suffers from"), terms: phrases("ms|tb|ra|add|cfs"), needs: initialism},
 	{
 		category: Health,
 		ties:     phrases(being),
