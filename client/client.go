@@ -22,6 +22,11 @@ import (
 // Client calls one server with one key. It is safe for concurrent use.
 type Client struct {
 	pb.EpisodicServiceClient
+	pb.ConversationServiceClient
+	pb.ResumeServiceClient
+	pb.TaskServiceClient
+	pb.ApprovalServiceClient
+	pb.EffectServiceClient
 	pb.SemanticServiceClient
 	pb.WorkingServiceClient
 	pb.RecallServiceClient
@@ -59,19 +64,25 @@ func New(addr, key string, opts ...Option) (*Client, error) {
 	conn, err := grpc.NewClient(addr, append([]grpc.DialOption{
 		grpc.WithTransportCredentials(o.transport),
 		grpc.WithChainUnaryInterceptor(classifyErrors, sendKey(key), retry),
+		grpc.WithChainStreamInterceptor(classifyStreamErrors, sendStreamKey(key)),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(2 * memory.MaxRequestBytes)),
 	}, o.dial...)...)
 	if err != nil {
 		return nil, fmt.Errorf("carryover client for %q: %w", addr, err)
 	}
 	return &Client{
-		EpisodicServiceClient:   pb.NewEpisodicServiceClient(conn),
-		SemanticServiceClient:   pb.NewSemanticServiceClient(conn),
-		WorkingServiceClient:    pb.NewWorkingServiceClient(conn),
-		RecallServiceClient:     pb.NewRecallServiceClient(conn),
-		SummarizerServiceClient: pb.NewSummarizerServiceClient(conn),
-		AdminServiceClient:      pb.NewAdminServiceClient(conn),
-		conn:                    conn,
+		EpisodicServiceClient:     pb.NewEpisodicServiceClient(conn),
+		ConversationServiceClient: pb.NewConversationServiceClient(conn),
+		ResumeServiceClient:       pb.NewResumeServiceClient(conn),
+		TaskServiceClient:         pb.NewTaskServiceClient(conn),
+		ApprovalServiceClient:     pb.NewApprovalServiceClient(conn),
+		EffectServiceClient:       pb.NewEffectServiceClient(conn),
+		SemanticServiceClient:     pb.NewSemanticServiceClient(conn),
+		WorkingServiceClient:      pb.NewWorkingServiceClient(conn),
+		RecallServiceClient:       pb.NewRecallServiceClient(conn),
+		SummarizerServiceClient:   pb.NewSummarizerServiceClient(conn),
+		AdminServiceClient:        pb.NewAdminServiceClient(conn),
+		conn:                      conn,
 	}, nil
 }
 
@@ -80,7 +91,16 @@ func (c *Client) Close() error { return c.conn.Close() }
 
 func sendKey(key string) grpc.UnaryClientInterceptor {
 	return func(ctx context.Context, method string, req, reply any, cc *grpc.ClientConn, invoke grpc.UnaryInvoker, opts ...grpc.CallOption) error {
-		ctx = metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+key)
-		return invoke(ctx, method, req, reply, cc, opts...)
+		return invoke(withKey(ctx, key), method, req, reply, cc, opts...)
 	}
+}
+
+func sendStreamKey(key string) grpc.StreamClientInterceptor {
+	return func(ctx context.Context, desc *grpc.StreamDesc, cc *grpc.ClientConn, method string, open grpc.Streamer, opts ...grpc.CallOption) (grpc.ClientStream, error) {
+		return open(withKey(ctx, key), desc, cc, method, opts...)
+	}
+}
+
+func withKey(ctx context.Context, key string) context.Context {
+	return metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+key)
 }

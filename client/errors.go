@@ -2,6 +2,8 @@ package client
 
 import (
 	"context"
+	"errors"
+	"io"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -31,8 +33,24 @@ func (e callError) GRPCStatus() *status.Status { return e.status }
 func (e callError) Unwrap() error              { return classes[e.status.Code()] }
 
 func classifyErrors(ctx context.Context, method string, req, reply any, cc *grpc.ClientConn, invoke grpc.UnaryInvoker, opts ...grpc.CallOption) error {
-	if err := invoke(ctx, method, req, reply, cc, opts...); err != nil {
-		return callError{status.Convert(err)}
+	return classify(invoke(ctx, method, req, reply, cc, opts...))
+}
+
+func classifyStreamErrors(ctx context.Context, desc *grpc.StreamDesc, cc *grpc.ClientConn, method string, open grpc.Streamer, opts ...grpc.CallOption) (grpc.ClientStream, error) {
+	stream, err := open(ctx, desc, cc, method, opts...)
+	if err != nil {
+		return nil, classify(err)
 	}
-	return nil
+	return classifiedStream{stream}, nil
+}
+
+type classifiedStream struct{ grpc.ClientStream }
+
+func (s classifiedStream) RecvMsg(m any) error { return classify(s.ClientStream.RecvMsg(m)) }
+
+func classify(err error) error {
+	if err == nil || errors.Is(err, io.EOF) {
+		return err
+	}
+	return callError{status.Convert(err)}
 }

@@ -21,6 +21,31 @@ func (c *Client) Summaries(ctx context.Context, req *pb.ListSummariesRequest) it
 	return pages(ctx, req, c.ListSummaries, (*pb.ListSummariesResponse).GetSummaries)
 }
 
+// Conversations ranges over every page of ListConversations.
+func (c *Client) Conversations(ctx context.Context, req *pb.ListConversationsRequest) iter.Seq2[*pb.Conversation, error] {
+	return pages(ctx, req, c.ListConversations, (*pb.ListConversationsResponse).GetConversations)
+}
+
+// Tasks ranges over every page of ListTasks.
+func (c *Client) Tasks(ctx context.Context, req *pb.ListTasksRequest) iter.Seq2[*pb.Task, error] {
+	return pages(ctx, req, c.ListTasks, (*pb.ListTasksResponse).GetTasks)
+}
+
+// Approvals ranges over every page of ListApprovals.
+func (c *Client) Approvals(ctx context.Context, req *pb.ListApprovalsRequest) iter.Seq2[*pb.Approval, error] {
+	return pages(ctx, req, c.ListApprovals, (*pb.ListApprovalsResponse).GetApprovals)
+}
+
+// Effects ranges over every page of ListEffects.
+func (c *Client) Effects(ctx context.Context, req *pb.ListEffectsRequest) iter.Seq2[*pb.Effect, error] {
+	return pages(ctx, req, c.ListEffects, (*pb.ListEffectsResponse).GetEffects)
+}
+
+// Recalls ranges over every page of ListRecalls.
+func (c *Client) Recalls(ctx context.Context, req *pb.ListRecallsRequest) iter.Seq2[*pb.RecallRecord, error] {
+	return pages(ctx, req, c.ListRecalls, (*pb.ListRecallsResponse).GetRecalls)
+}
+
 // Facts ranges over every page of ListFacts.
 func (c *Client) Facts(ctx context.Context, req *pb.ListFactsRequest) iter.Seq2[*pb.Fact, error] {
 	return pages(ctx, req, c.ListFacts, (*pb.ListFactsResponse).GetFacts)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,12 +17,12 @@ import (
 
 var retryPauses = []time.Duration{100 * time.Millisecond, 400 * time.Millisecond, time.Second}
 
-// retry repeats a call that found the server unavailable, if it is a read or
-// carries a request id.
+// retry repeats a call that found the server unavailable, if it is a read, can
+// be repeated as it is, or carries a request id. BeginEffect is none of those.
 func retry(ctx context.Context, method string, req, reply any, cc *grpc.ClientConn, invoke grpc.UnaryInvoker, opts ...grpc.CallOption) error {
 	req, identified := withRequestID(req)
 	err := invoke(ctx, method, req, reply, cc, opts...)
-	if !identified && !isRead(method) {
+	if !identified && !isRepeatable(method) {
 		return err
 	}
 	for _, pause := range retryPauses {
@@ -38,9 +39,11 @@ func retry(ctx context.Context, method string, req, reply any, cc *grpc.ClientCo
 	return err
 }
 
-func isRead(method string) bool {
+func isRepeatable(method string) bool {
 	name := path.Base(method)
-	return strings.HasPrefix(name, "Get") || strings.HasPrefix(name, "List") || name == "Recall"
+	return slices.ContainsFunc([]string{"Get", "List", "Find", "Search", "Recall", "OpenConversation", "CompleteEffect"}, func(prefix string) bool {
+		return strings.HasPrefix(name, prefix)
+	})
 }
 
 // withRequestID fills in an empty request id, on a shallow copy so that the

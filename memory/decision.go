@@ -1,6 +1,8 @@
 package memory
 
-import "time"
+import (
+	"time"
+)
 
 // Origin is the path by which a fact or a summary was proposed.
 type Origin string
@@ -33,6 +35,7 @@ const (
 	OutcomePin     Outcome = "pin"
 	OutcomeUnpin   Outcome = "unpin"
 	OutcomeApprove Outcome = "approve"
+	OutcomeForget  Outcome = "forget"
 	OutcomeEdit    Outcome = "edit" // a summary was replaced
 )
 

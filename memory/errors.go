@@ -23,6 +23,7 @@ type Error struct {
 	Reason  string // stable, in UPPER_SNAKE_CASE
 	Field   string // the request field at fault, if one is
 	Message string
+	Details map[string]string // for programs, such as the revision that was found
 }
 
 func (e *Error) Error() string {

@@ -30,7 +30,7 @@ func (r Role) Source() Source {
 
 // Event is one entry of a conversation's log.
 type Event struct {
-	Conversation string
+	Conversation string // where it was first appended, even when it is read from a fork
 	Seq          int64  // assigned by the server, from 1, and never reused
 	ID           string // unique within the conversation
 	Role         Role
@@ -39,7 +39,8 @@ type Event struct {
 	Time         time.Time // when it was said, in the speaker's zone
 	Received     time.Time
 	Importance   float64
-	CallID       string // pairs a tool call with its result
+	CallIDs      []string // the tool calls that an assistant's event makes, or that any other answers
+	Reasoning    bool     // the assistant's, on the way to its next event
 
 	// Payload comes back byte for byte and is never indexed.
 	Payload       []byte
@@ -62,6 +63,7 @@ type Summary struct {
 	Text           string
 	Origin         Origin
 	Actor          string // the key that wrote it, if one did
+	Manifest       Manifest
 	UpdatedAt      time.Time
 }
 

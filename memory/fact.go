@@ -1,6 +1,8 @@
 package memory
 
-import "time"
+import (
+	"time"
+)
 
 // Kind classifies a fact.
 type Kind string
@@ -74,6 +76,7 @@ type Fact struct {
 	Status      Status
 	Pinned      bool // only an admin or a curator can end it
 
+	Manifest      Manifest
 	Evidence      []Evidence
 	ConflictsWith []string // current facts that may contradict it
 
@@ -81,6 +84,7 @@ type Fact struct {
 	ValidTo    time.Time // when it stopped; zero while it holds
 	StatedAt   time.Time // when it was last stated or confirmed
 	RecordedAt time.Time // when it was first believed
+	ChangedAt  time.Time // when its status last changed
 	ExpiresAt  time.Time // zero for never
 }
 

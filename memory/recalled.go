@@ -1,6 +1,8 @@
 package memory
 
-import "strings"
+import (
+	"strings"
+)
 
 // The fixed parts of a block of recalled context. Each item is one line that
 // starts with RecalledItem, so a line pasted without its block is still known.

@@ -6,10 +6,27 @@ http:
   rules:
     - {selector: carryover.v1.EpisodicService.AppendEvents, post: "/v1/events:append", body: "*"}
     - {selector: carryover.v1.EpisodicService.ListEvents, get: "/v1/events"}
+    - {selector: carryover.v1.EpisodicService.ReplaceEvents, post: "/v1/events:replace", body: "*"}
+    - {selector: carryover.v1.EpisodicService.StreamEvents, get: "/v1/events:stream"}
+    - {selector: carryover.v1.EpisodicService.WatchEvents, get: "/v1/events:watch"}
     - {selector: carryover.v1.EpisodicService.ListSummaries, get: "/v1/summaries"}
     - {selector: carryover.v1.EpisodicService.ReplaceSummary, post: "/v1/summaries:replace", body: "*"}
 
     - {selector: carryover.v1.RecallService.Recall, post: "/v1/recall", body: "*"}
+    - {selector: carryover.v1.RecallService.ListRecalls, get: "/v1/recalls"}
+
+    - {selector: carryover.v1.ResumeService.OpenConversation, post: "/v1/conversations:open", body: "*"}
+
+    - {selector: carryover.v1.ConversationService.CreateConversation, post: "/v1/conversations", body: "*"}
+    - {selector: carryover.v1.ConversationService.ListConversations, get: "/v1/conversations"}
+    - {selector: carryover.v1.ConversationService.GetConversation, get: "/v1/conversations:get"}
+    - {selector: carryover.v1.ConversationService.FindConversations, get: "/v1/conversations:find"}
+    - {selector: carryover.v1.ConversationService.UpdateConversation, post: "/v1/conversations:update", body: "*"}
+    - {selector: carryover.v1.ConversationService.ForkConversation, post: "/v1/conversations:fork", body: "*"}
+    - {selector: carryover.v1.ConversationService.CloseConversation, post: "/v1/conversations:close", body: "*"}
+    - {selector: carryover.v1.ConversationService.GetWindow, get: "/v1/conversations:window"}
+    - {selector: carryover.v1.ConversationService.CompactConversation, post: "/v1/conversations:compact", body: "*"}
+    - {selector: carryover.v1.ConversationService.GetSnapshot, get: "/v1/conversations:snapshot"}
 
     - {selector: carryover.v1.SemanticService.AddFact, post: "/v1/facts", body: "*"}
     - {selector: carryover.v1.SemanticService.ListFacts, get: "/v1/facts"}
@@ -29,6 +46,21 @@ http:
     - {selector: carryover.v1.WorkingService.GetState, get: "/v1/state"}
     - {selector: carryover.v1.WorkingService.PutState, post: "/v1/state:put", body: "*"}
     - {selector: carryover.v1.WorkingService.DeleteState, post: "/v1/state:delete", body: "*"}
+
+    - {selector: carryover.v1.TaskService.PutTask, post: "/v1/tasks:put", body: "*"}
+    - {selector: carryover.v1.TaskService.ListTasks, get: "/v1/tasks"}
+    - {selector: carryover.v1.TaskService.GetTask, get: "/v1/tasks:get"}
+    - {selector: carryover.v1.TaskService.TakeOverTask, post: "/v1/tasks:takeOver", body: "*"}
+
+    - {selector: carryover.v1.ApprovalService.RequestApproval, post: "/v1/approvals", body: "*"}
+    - {selector: carryover.v1.ApprovalService.ListApprovals, get: "/v1/approvals"}
+    - {selector: carryover.v1.ApprovalService.DecideApproval, post: "/v1/approvals:decide", body: "*"}
+    - {selector: carryover.v1.ApprovalService.ClaimApproval, post: "/v1/approvals:claim", body: "*"}
+
+    - {selector: carryover.v1.EffectService.BeginEffect, post: "/v1/effects:begin", body: "*"}
+    - {selector: carryover.v1.EffectService.CompleteEffect, post: "/v1/effects:complete", body: "*"}
+    - {selector: carryover.v1.EffectService.AbandonEffect, post: "/v1/effects:abandon", body: "*"}
+    - {selector: carryover.v1.EffectService.ListEffects, get: "/v1/effects"}
 
     - {selector: carryover.v1.SummarizerService.LeaseRange, post: "/v1/leases:acquire", body: "*"}
     - {selector: carryover.v1.SummarizerService.RenewLease, post: "/v1/leases:renew", body: "*"}

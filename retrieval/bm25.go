@@ -1,6 +1,8 @@
 package retrieval
 
-import "math"
+import (
+	"math"
+)
 
 const (
 	bm25Saturation = 1.2 // k1

@@ -1,6 +1,8 @@
 package retrieval
 
-import "cmp"
+import (
+	"cmp"
+)
 
 type candidate struct {
 	total float64

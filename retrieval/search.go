@@ -21,6 +21,7 @@ const recencyHalfAge = 30 * 24 * time.Hour
 type search struct {
 	ix          *Index
 	now, clock  int64
+	except      int64
 	shares      Weights
 	hasQuery    bool
 	terms       []uint32
@@ -73,6 +74,7 @@ func (s *search) begin(ix *Index, q Query) {
 		q.Now = q.Clock
 	}
 	s.ix, s.now, s.clock = ix, q.Now.UnixMicro(), q.Clock.UnixMicro()
+	s.except = q.Except
 	s.hasQuery = strings.TrimSpace(q.Text) != ""
 	s.shares = q.Weights.shares(s.hasQuery)
 	s.terms, s.fingerprint, s.dates = analyze.Query(q.Text), analyze.Fingerprint(q.Text), dates.Find(q.Text, q.Now)
@@ -93,7 +95,9 @@ func (s *search) begin(ix *Index, q Query) {
 
 // admits is the one filter. What it refuses is not ranked, lends nothing to its
 // neighbours and counts in no statistic.
-func (s *search) admits(e *entry) bool { return e.expires > s.clock }
+func (s *search) admits(e *entry) bool {
+	return e.expires > s.clock && (s.except == 0 || e.isFact || s.ix.conversations.values[e.owner] != s.except)
+}
 
 func (s *search) best(limit int) []Hit {
 	top := &ranking{ix: s.ix}

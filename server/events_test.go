@@ -23,7 +23,7 @@ func TestEventsComeBackAsTheyWereSent(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *servertest.Server) {
 		sent := &pb.Event{
 			Id: "call/1:a|b", Role: "tool", Speaker: "söka", Text: "a\x00b 🎉", Time: "2021-03-01T00:30:00.000123+09:00",
-			Importance: new(0.0), CallId: "c1", Payload: []byte("\x00\xff{\"n\": 9007199254740993}"), PayloadFormat: "raw",
+			Importance: new(0.0), CallIds: []string{"c1"}, Payload: []byte("\x00\xff{\"n\": 9007199254740993}"), PayloadFormat: "raw",
 		}
 		post(t, s.Client, "c", sent, &pb.Event{Role: "assistant"})
 
@@ -171,8 +171,8 @@ func TestStateIsComparedAndSwapped(t *testing.T) {
 func TestStateExpires(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *servertest.Server) {
 		ctx := t.Context()
-		must(s.PutState(ctx, &pb.PutStateRequest{User: ada, Key: "long", Value: "lasting", Ttl: durationpb.New(time.Hour)}))
-		short := must(s.PutState(ctx, &pb.PutStateRequest{User: ada, Key: "short", Value: "fleeting", Ttl: durationpb.New(50 * time.Millisecond)}))
+		must(s.PutState(ctx, &pb.PutStateRequest{User: ada, Key: "long", Value: "lasting", Manifest: &pb.Manifest{Ttl: durationpb.New(time.Hour)}}))
+		short := must(s.PutState(ctx, &pb.PutStateRequest{User: ada, Key: "short", Value: "fleeting", Manifest: &pb.Manifest{Ttl: durationpb.New(50 * time.Millisecond)}}))
 		time.Sleep(time.Until(short.Entry.ExpireTime.AsTime()))
 
 		_, err := s.GetState(ctx, &pb.GetStateRequest{User: ada, Key: "short"})

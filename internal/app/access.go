@@ -34,6 +34,7 @@ var (
 	mayRead       = permission{what: "read memory", roles: []control.Role{control.Agent, control.Curator}}
 	mayConverse   = permission{what: "write conversations or working memory", roles: []control.Role{control.Agent}, writes: true}
 	mayEditFacts  = permission{what: "write facts", roles: []control.Role{control.Agent, control.Curator}, writes: true}
+	mayDecide     = permission{what: "decide approvals", roles: []control.Role{control.Agent, control.Curator}, writes: true}
 	mayCurate     = permission{what: "curate memory", roles: []control.Role{control.Curator}, writes: true}
 	mayInspect    = permission{what: "inspect the service", roles: []control.Role{control.Curator}}
 	maySummarize  = permission{what: "summarize", roles: []control.Role{control.Summarizer}, writes: true}

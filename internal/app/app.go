@@ -36,7 +36,7 @@ type App struct {
 	policies  policyCache
 	residents *residents
 	writers   writerQueues
-	progress  signals // fires when a scope's background work advances
+	progress  signals // fires when a scope's conversations or background work advance
 	lanes     []*lane
 
 	draining context.Context // ends when callers should stop waiting for background work
@@ -66,6 +66,14 @@ func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
 func later(a, b time.Time) time.Time {
 	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// soonest returns the earlier of two deadlines, where zero means none.
+func soonest(a, b time.Time) time.Time {
+	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
 		return b
 	}
 	return a

@@ -2,11 +2,13 @@ package app
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/carryover-memory/carryover/internal/store/episodic"
 	"github.com/carryover-memory/carryover/memory"
@@ -20,6 +22,10 @@ type Append struct {
 	Events             []NewEvent
 	Request            Request
 	Wait               bool
+	ExpectedSeq        *int64
+	Assumed            memory.Declaration // the agent and the history's owner, if the caller gave them
+	JoinKeys           JoinKeys
+	Handle             *memory.Handle
 }
 
 // NewEvent is an event as a caller gives it. Its id and time may be empty.
@@ -58,13 +64,13 @@ func (a *App) AppendEvents(ctx context.Context, in Append) (Appended, error) {
 	if err != nil {
 		return Appended{}, err
 	}
-	events, err := prepareEvents(policy, in.Events)
+	events, err := prepareEvents(policy, "events", in.Events)
 	if err != nil {
 		return Appended{}, err
 	}
 	var receipt appendReceipt
 	err = a.write(ctx, scope, func(s *scopeTx) error {
-		receipt, err = once(ctx, s, in.Request, func() (appendReceipt, error) { return s.append(ctx, in.Conversation, events) })
+		receipt, err = once(ctx, s, in.Request, func() (appendReceipt, error) { return s.appendAsked(ctx, in, events) })
 		return err
 	})
 	if errors.Is(err, errErasedRequest) {
@@ -72,12 +78,12 @@ func (a *App) AppendEvents(ctx context.Context, in Append) (Appended, error) {
 	} else if err != nil {
 		return Appended{}, err
 	}
-	a.wake()
+	a.announce(scope.ID())
 	return Appended{Count: receipt.Count, LastSeq: receipt.LastSeq, Digested: in.Wait && a.awaitDigest(ctx, scope.ID(), receipt)}, nil
 }
 
 // prepareEvents redacts, scores and analyzes a batch.
-func prepareEvents(policy tenantPolicy, batch []NewEvent) ([]preparedEvent, error) {
+func prepareEvents(policy tenantPolicy, field string, batch []NewEvent) ([]preparedEvent, error) {
 	prepared := make([]preparedEvent, 0, len(batch))
 	firstUse := map[string]int{}
 	for i, given := range batch {
@@ -87,7 +93,7 @@ func prepareEvents(policy tenantPolicy, batch []NewEvent) ([]preparedEvent, erro
 		}
 		if first, repeated := firstUse[event.ID]; repeated {
 			if batch[first].Text != given.Text || batch[first].Role != given.Role || !bytes.Equal(batch[first].Payload, given.Payload) {
-				return nil, memory.Invalidf(fmt.Sprintf("events[%d].id", i), "is also the id of events[%d], which is a different event", first)
+				return nil, memory.Invalidf(fmt.Sprintf("%s[%d].id", field, i), "is also the id of %s[%d], which is a different event", field, first)
 			}
 			continue
 		}
@@ -95,7 +101,7 @@ func prepareEvents(policy tenantPolicy, batch []NewEvent) ([]preparedEvent, erro
 
 		var err error
 		if event.Payload, err = policy.ScreenPayload(event.Payload); err != nil {
-			return nil, memory.Invalidf(fmt.Sprintf("events[%d].payload", i), "%v", err)
+			return nil, memory.Invalidf(fmt.Sprintf("%s[%d].payload", field, i), "%v", err)
 		}
 		event.Text = policy.screen(event.Text)
 		if !given.Scored {
@@ -106,18 +112,49 @@ func prepareEvents(policy tenantPolicy, batch []NewEvent) ([]preparedEvent, erro
 	return prepared, nil
 }
 
-func (s *scopeTx) append(ctx context.Context, name string, batch []preparedEvent) (appendReceipt, error) {
-	conversation, found, err := episodic.ConversationNamed(ctx, s.tx, s.ID, name)
+func (s *scopeTx) appendAsked(ctx context.Context, in Append, events []preparedEvent) (appendReceipt, error) {
+	if in.Handle != nil { // events sent with a handle are a copy
+		in.Assumed.History = cmp.Or(in.Assumed.History, memory.HeldByProvider)
+	}
+	in.Assumed.KeepCopy = in.Assumed.History == memory.HeldByProvider || in.Assumed.History == memory.HeldByCaller
+	c, err := s.enterLog(ctx, in.Conversation, in.Assumed, in.ExpectedSeq)
 	if err != nil {
 		return appendReceipt{}, err
 	}
-	var known map[string]int64
-	if !found {
-		conversation = episodic.Conversation{ID: s.NextID(), Name: name, CreatedAt: s.now}
-	} else if known, err = episodic.SeqsByID(ctx, s.tx, s.ID, conversation.ID, mapSlice(batch, func(e preparedEvent) string { return e.ID })); err != nil {
+	if err := s.link(ctx, &c, in.JoinKeys, in.Handle); err != nil {
 		return appendReceipt{}, err
 	}
+	// The agent has acted on what it was told when it opened the conversation, or else on what is known now.
+	c.ActiveAt, c.RanAt = s.now, cmp.Or(c.OpenedAt, s.now)
+	return s.append(ctx, &c, events)
+}
 
+// enterLog is enter for a change to a conversation's events.
+func (s *scopeTx) enterLog(ctx context.Context, name string, assumed memory.Declaration, expectedSeq *int64) (episodic.Conversation, error) {
+	c, err := s.enter(ctx, name, assumed)
+	switch {
+	case err != nil:
+	case c.History == memory.HeldByNobody:
+		err = errEphemeral
+	case !c.KeepsEvents():
+		err = errOwner(c, "it takes no events unless it is created with keep_copy")
+	case expectedSeq != nil && *expectedSeq != c.LastSeq:
+		err = &memory.Error{
+			Class: memory.ErrConflict, Reason: "SEQUENCE_CHANGED", Details: map[string]string{"last_seq": fmt.Sprint(c.LastSeq)},
+			Message: fmt.Sprintf("the conversation's last_seq is %d, not %d: read what is new, then retry", c.LastSeq, *expectedSeq),
+		}
+	}
+	return c, err
+}
+
+// append adds the events whose ids are new, and saves the conversation.
+func (s *scopeTx) append(ctx context.Context, c *episodic.Conversation, batch []preparedEvent) (receipt appendReceipt, err error) {
+	var known map[string]int64
+	if c.LastSeq > 0 {
+		if known, err = episodic.SeqsByID(ctx, s.tx, s.ID, c.ID, mapSlice(batch, func(e preparedEvent) string { return e.ID })); err != nil {
+			return receipt, err
+		}
+	}
 	var (
 		events   []episodic.Event
 		passages []episodic.Passage
@@ -127,37 +164,39 @@ func (s *scopeTx) append(ctx context.Context, name string, batch []preparedEvent
 		if _, stored := known[event.ID]; stored {
 			continue
 		}
-		event.Seq, event.Received = conversation.LastSeq+int64(len(events))+1, s.now
-		if event.Time.IsZero() {
-			event.Time = s.now
+		s.extend(c, c.FeedsMemory())
+		event.Seq, event.Received, event.Time = c.LastSeq, s.now, cmp.Or(event.Time, s.now)
+		stored := episodic.Event{Event: event.Event, ConversationID: c.ID, OriginID: c.ID, Standing: episodic.Live}
+		if events, seqs = append(events, stored), append(seqs, event.Seq); c.FeedsMemory() {
+			passages = append(passages, s.passagesOf(stored, event.passages)...)
 		}
-		stored := episodic.Event{Event: event.Event, ConversationID: conversation.ID}
-		events, seqs = append(events, stored), append(seqs, event.Seq)
-		passages = append(passages, s.passagesOf(stored, event.passages)...)
 	}
-	receipt := appendReceipt{
-		Conversation: conversation.ID, From: slices.Min(seqs), To: slices.Max(seqs),
-		LastSeq: conversation.LastSeq + int64(len(events)), Count: len(events),
+	receipt = appendReceipt{Conversation: c.ID, LastSeq: c.LastSeq, Count: len(events)}
+	if len(seqs) > 0 {
+		receipt.From, receipt.To = slices.Min(seqs), slices.Max(seqs)
 	}
-	if len(events) == 0 {
-		return receipt, nil
-	}
-
-	// Work that is already waiting keeps its place in line, and its lease.
-	if conversation.EmbeddedSeq == conversation.LastSeq {
-		conversation.EmbedDue = s.now
-	}
-	if conversation.DigestedSeq == conversation.LastSeq {
-		conversation.DigestDue = s.now
-	}
-	conversation.LastSeq, conversation.UpdatedAt = receipt.LastSeq, s.now
-	if err := episodic.SaveConversation(ctx, s.tx, s.ID, conversation); err != nil {
+	if err := s.saveConversation(ctx, *c); err != nil {
 		return receipt, err
 	}
 	if err := episodic.InsertEvents(ctx, s.tx, s.ID, events); err != nil {
 		return receipt, err
 	}
 	return receipt, episodic.SavePassages(ctx, s.tx, s.ID, passages)
+}
+
+// extend takes the next sequence, which may or may not be work for the background.
+// Work that is already waiting keeps its place in line, and its lease.
+func (s *scopeTx) extend(c *episodic.Conversation, isWork bool) {
+	follow := func(mark *int64, due *time.Time) {
+		if *mark == c.LastSeq && isWork {
+			*due = s.now
+		} else if *mark == c.LastSeq {
+			*mark++
+		}
+	}
+	follow(&c.EmbeddedSeq, &c.EmbedDue)
+	follow(&c.DigestedSeq, &c.DigestDue)
+	c.LastSeq++
 }
 
 func (s *scopeTx) passagesOf(event episodic.Event, split []retrieval.Passage) []episodic.Passage {

@@ -30,15 +30,23 @@ func (a *App) awaitDigest(ctx context.Context, id store.ScopeID, appended append
 		if ended, digested, err := a.digestOutcome(ctx, id, appended); err == nil && ended {
 			return digested
 		}
-		select {
-		case <-advanced:
-		case <-time.After(replicaCheck):
-		case <-ctx.Done():
-			return false
-		case <-a.draining.Done():
+		if !a.awaitProgress(ctx, advanced) {
 			return false
 		}
 	}
+}
+
+// awaitProgress waits for this process's signal, or long enough for another replica to have acted. It reports false if waiting should end.
+func (a *App) awaitProgress(ctx context.Context, signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+	case <-time.After(replicaCheck):
+	case <-ctx.Done():
+		return false
+	case <-a.draining.Done():
+		return false
+	}
+	return true
 }
 
 func (a *App) digestOutcome(ctx context.Context, id store.ScopeID, appended appendReceipt) (ended, digested bool, err error) {

@@ -50,9 +50,9 @@ func (a *App) CancelDigest(ctx context.Context, user, conversation string) (even
 	}
 	defer a.progress.fire(w.scope.ID())
 	err = a.lock(ctx, w.scope.ID(), func(s *scopeTx) error {
-		c, found, err := episodic.ConversationNamed(ctx, s.tx, s.ID, conversation)
-		if err != nil || !found || !s.Listed {
-			return cmp.Or(err, memory.Errorf(memory.ErrNotFound, "CONVERSATION_NOT_FOUND", "the user has no conversation with that id"))
+		c, err := s.conversation(ctx, conversation)
+		if err != nil || !s.Listed {
+			return cmp.Or(err, errNoConversation)
 		}
 		for c.DigestedSeq < c.LastSeq {
 			next, found, err := episodic.NextDigest(ctx, s.tx, s.ID, episodic.Position{Conversation: c.ID, Seq: c.DigestedSeq})
@@ -67,7 +67,7 @@ func (a *App) CancelDigest(ctx context.Context, user, conversation string) (even
 				return err
 			}
 		}
-		return episodic.SaveConversation(ctx, s.tx, s.ID, c)
+		return s.saveConversation(ctx, c)
 	})
 	return events, err
 }

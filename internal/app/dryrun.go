@@ -81,7 +81,7 @@ func (a *App) trialWriter(ctx context.Context, trial Trial) (*writer, error) {
 
 func (w *writer) trialOffers(ctx context.Context, event memory.Event, direct bool) ([]offer, error) {
 	if direct {
-		o, err := w.judge(ctx, writepolicy.Proposal{Text: event.Text, Subject: event.Speaker, StatedAt: event.Time})
+		o, err := w.judge(ctx, writepolicy.Proposal{Text: event.Text, Subject: event.Speaker, StatedAt: event.Time}, memory.Manifest{})
 		return []offer{o}, err
 	}
 	if event.Time.IsZero() {

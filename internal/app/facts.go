@@ -10,18 +10,38 @@ import (
 	"github.com/carryover-memory/carryover/writepolicy"
 )
 
+// NewFact asks to add a fact.
+type NewFact struct {
+	Owner Owner
+	writepolicy.Proposal
+	Manifest     memory.Manifest
+	Conversation string // where it was learned, if the caller says
+	Request      Request
+}
+
 // AddFact offers a fact to the write policy.
-func (a *App) AddFact(ctx context.Context, owner Owner, proposal writepolicy.Proposal, request Request) (Result, error) {
-	w, err := a.newWriter(ctx, mayEditFacts, owner)
+func (a *App) AddFact(ctx context.Context, in NewFact) (Result, error) {
+	w, err := a.newWriter(ctx, mayEditFacts, in.Owner)
 	if err != nil {
 		return Result{}, err
 	}
-	o, err := w.judge(ctx, proposal)
+	if in.Conversation != "" && in.Owner.Space != "" {
+		return Result{}, memory.Invalidf("conversation", "cannot be given with a space, which has none")
+	}
+	if in.Manifest != (memory.Manifest{}) {
+		if in.Manifest, err = completeManifest("manifest", in.Manifest, in.Conversation, memory.LifetimeIndefinite); err != nil {
+			return Result{}, err
+		}
+	}
+	o, err := w.judge(ctx, in.Proposal, in.Manifest)
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := w.decide(ctx, request, func(l *ledger) (memory.Decision, error) {
-		if proposal.StatedAt.IsZero() {
+	result, err := w.decide(ctx, in.Request, func(l *ledger) (memory.Decision, error) {
+		if err := l.checkTeaches(ctx, in.Conversation); err != nil {
+			return memory.Decision{}, err
+		}
+		if in.StatedAt.IsZero() {
 			o.Fact.StatedAt = l.now // so that the last of concurrent writes to commit is the one that stands
 		}
 		return l.submit(ctx, o)
@@ -33,17 +53,27 @@ func (a *App) AddFact(ctx context.Context, owner Owner, proposal writepolicy.Pro
 	return result, err
 }
 
+// checkTeaches refuses a conversation that may not add to what is remembered across conversations.
+func (s *scopeTx) checkTeaches(ctx context.Context, conversation string) error {
+	if conversation == "" {
+		return nil
+	}
+	c, err := s.storeIn(ctx, conversation)
+	if err == nil && c.Standalone {
+		err = memory.Errorf(memory.ErrPrecondition, "CONVERSATION_STANDALONE", "the conversation stands alone, so it cannot add facts")
+	}
+	return err
+}
+
 // judge passes a direct write through the gate, and embeds it if it may be stored.
-func (w *writer) judge(ctx context.Context, proposal writepolicy.Proposal) (o offer, err error) {
+func (w *writer) judge(ctx context.Context, proposal writepolicy.Proposal, manifest memory.Manifest) (o offer, err error) {
 	if proposal.Source, err = w.caller.source(proposal.Source, w.scope); err != nil {
 		return o, err
 	}
 	arrival := now()
 	proposal.Origin, proposal.Text = memory.OriginDirect, memory.CleanText(proposal.Text)
 	o.Candidate = w.policy.Judge(proposal, nil, arrival)
-	if o.Fact.StatedAt.IsZero() || o.Fact.StatedAt.After(arrival) {
-		o.Fact.StatedAt = arrival
-	}
+	o.Fact.Manifest, o.Fact.Sensitivity = manifest, cmp.Or(o.Fact.Sensitivity, manifest.Sensitivity)
 	if o.Outcome != memory.OutcomeReject {
 		o.embedding, err = w.app.model.get().embedOne(ctx, o.Fact.Text)
 	}
@@ -62,7 +92,7 @@ func (a *App) SupersedeFact(ctx context.Context, act FactAct, proposal writepoli
 	}
 	proposal.Kind, proposal.Subject, proposal.Key = old.Kind, old.Subject, old.Key
 	proposal.Importance = cmp.Or(proposal.Importance, &old.Importance)
-	o, err := w.judge(ctx, proposal)
+	o, err := w.judge(ctx, proposal, old.Manifest)
 	if err != nil {
 		return Result{}, err
 	}

@@ -17,7 +17,7 @@ const tidyInterval = time.Second
 func (a *App) tidy(ctx context.Context) {
 	for {
 		attempt(ctx, a.log, "tidy", func() error {
-			return errors.Join(a.finishErasures(ctx), a.expireFacts(ctx), a.expireRows(ctx, store.StateEntries), a.expireRows(ctx, store.Requests))
+			return errors.Join(a.finishErasures(ctx), a.expireFacts(ctx), a.expireRows(ctx, store.StateEntries), a.expireRows(ctx, store.Recalls), a.expireRows(ctx, store.Requests))
 		})
 		a.residents.dropUnusedSince(time.Now().Add(-residentIdle))
 		if !sleep(ctx, tidyInterval) {
@@ -53,35 +53,32 @@ func (a *App) expireFacts(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			return (&ledger{scopeTx: s, policy: policy}).expire(ctx)
+			return (&ledger{scopeTx: s, policy: policy}).expireOverdue(ctx)
 		}))
 	}
 	return err
 }
 
-// expire ends the facts whose lifetime has run out, and declines those that nobody reviewed in time.
-func (l *ledger) expire(ctx context.Context) error {
+func (l *ledger) expireOverdue(ctx context.Context) error {
 	overdue, err := semantic.Overdue(ctx, l.tx, l.ID, l.now, workBatch)
 	if err != nil {
 		return err
 	}
 	for _, fact := range overdue {
-		verdict := memory.Verdict{Outcome: memory.OutcomeReject, Rule: "lapsed", Reason: "Nobody reviewed it in the time that the policy allows."}
-		if fact.Status == memory.StatusHeld {
-			err = l.decline(ctx, fact)
-		} else {
-			verdict = memory.Verdict{Outcome: memory.OutcomeRetract, Rule: "lifetime", Reason: "The lifetime that the policy gives its kind ran out."}
-			err = l.endLifetime(ctx, fact)
-		}
-		if err != nil {
+		if err := l.expire(ctx, fact); err != nil {
 			return err
 		}
-		l.record(memory.Decision{Verdict: verdict, FactID: fact.ID})
 	}
 	return l.close(ctx)
 }
 
-func (l *ledger) endLifetime(ctx context.Context, fact memory.Fact) error {
+// expire ends a fact as of its ExpiresAt, or declines it if it was never reviewed.
+func (l *ledger) expire(ctx context.Context, fact memory.Fact) error {
+	if fact.Status == memory.StatusHeld {
+		l.record(memory.Decision{FactID: fact.ID, Verdict: memory.Verdict{Outcome: memory.OutcomeReject, Rule: "lapsed", Reason: "Nobody reviewed it in time."}})
+		return l.decline(ctx, fact)
+	}
+	l.record(memory.Decision{FactID: fact.ID, Verdict: memory.Verdict{Outcome: memory.OutcomeRetract, Rule: "lifetime", Reason: "Its lifetime ran out."}})
 	ending := memory.Statement{FactID: fact.ID, Ends: memory.StatusExpired, Source: fact.Source, StatedAt: later(fact.ExpiresAt, fact.StatedAt)}
 	if err := l.state(ctx, ending); err != nil {
 		return err

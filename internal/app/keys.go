@@ -47,6 +47,19 @@ func (a *App) Authenticate(ctx context.Context, secret string) (Caller, error) {
 	return Caller{Key: key}, nil
 }
 
+// checkStillValid ends a long call whose key has been revoked since it began.
+func (a *App) checkStillValid(ctx context.Context) error {
+	caller, _ := ctx.Value(callerKey{}).(Caller)
+	if caller.Operator {
+		return ctx.Err()
+	}
+	revoked, err := control.Revoked(ctx, a.db.Direct(), caller.Tenant, caller.ID)
+	if revoked {
+		return errBadKey
+	}
+	return err
+}
+
 // authorizeKeys returns the tenant whose keys the caller asks to manage, if it may.
 func authorizeKeys(ctx context.Context, tenant string) (string, error) {
 	caller, err := authorizeTenant(ctx, mayAdminister)

@@ -62,8 +62,11 @@ func (a *App) claim(ctx context.Context, ref episodic.Ref, extractor memory.Orig
 			}
 			c.LeaseID, c.DigestDue = rand.Text(), s.now.Add(ttl)
 			c.Attempts++
-			lease, err = s.readLease(ctx, name, *c)
-			return err
+			if lease, err = s.readLease(ctx, name, *c); err != nil || len(lease.Events) > 0 {
+				return err
+			}
+			lease = nil // they have all been cut
+			return s.endRange(ctx, c, episodic.DigestNothingToStore, extractor)
 		})
 	})
 	return lease, policy, err
@@ -75,11 +78,14 @@ func (s *scopeTx) chooseRange(ctx context.Context, c *episodic.Conversation) err
 		return nil
 	}
 	after := episodic.Position{Conversation: c.ID, Seq: c.DigestedSeq}
-	sizes, err := episodic.EventSizes(ctx, s.tx, s.ID, after, maxRangeEvents)
+	sizes, err := episodic.EventSizes(ctx, s.tx, s.ID, episodic.Range{Conversation: c.ID, After: c.DigestedSeq, Remembered: true}, maxRangeEvents+1)
 	if err != nil {
 		return err
 	}
-	c.LeaseToSeq = sizes[fitting(sizes, maxRangeBytes, func(size episodic.EventSize) int { return size.Text })-1].Seq
+	c.LeaseToSeq = c.LastSeq
+	if count := min(fitting(sizes, maxRangeBytes, func(size episodic.EventSize) int { return size.Text }), maxRangeEvents); count < len(sizes) {
+		c.LeaseToSeq = sizes[count].Seq - 1
+	}
 	next, found, err := episodic.NextDigest(ctx, s.tx, s.ID, after)
 	if found {
 		c.LeaseToSeq = min(c.LeaseToSeq, next.FromSeq-1)
@@ -88,12 +94,13 @@ func (s *scopeTx) chooseRange(ctx context.Context, c *episodic.Conversation) err
 }
 
 func (s *scopeTx) readLease(ctx context.Context, scope control.ScopeName, c episodic.Conversation) (*Lease, error) {
-	events, err := episodic.EventsBetween(ctx, s.tx, s.ID, c.ID, c.DigestedSeq+1-earlierEvents, c.LeaseToSeq)
+	r := episodic.Range{Conversation: c.ID, After: c.DigestedSeq - earlierEvents, Before: c.LeaseToSeq + 1, Remembered: true}
+	events, err := episodic.EventTexts(ctx, s.tx, s.ID, r, earlierEvents+maxRangeEvents)
 	if err != nil {
 		return nil, err
 	}
 	lease := &Lease{ID: c.LeaseID, Scope: scope, Conversation: c.Name, Attempt: c.Attempts, ExpiresAt: c.DigestDue}
-	for _, event := range events {
+	for _, event := range episodic.Plain(events) {
 		switch {
 		case event.Seq > c.DigestedSeq:
 			lease.Events = append(lease.Events, event)
@@ -103,19 +110,6 @@ func (s *scopeTx) readLease(ctx context.Context, scope control.ScopeName, c epis
 	}
 	lease.Known, err = semantic.Latest(ctx, s.tx, s.ID, s.now, knownFacts)
 	return lease, err
-}
-
-// changeConversation saves what change does to a conversation. It does nothing if there is no such conversation.
-func (s *scopeTx) changeConversation(ctx context.Context, id int64, change func(*episodic.Conversation) error) error {
-	before, found, err := episodic.GetConversation(ctx, s.tx, s.ID, id)
-	if err != nil || !found {
-		return err
-	}
-	after := before
-	if err := change(&after); err != nil || after == before {
-		return err
-	}
-	return episodic.SaveConversation(ctx, s.tx, s.ID, after)
 }
 
 // underLease is changeConversation for the holder of a lease. One that has run out
@@ -128,7 +122,7 @@ func (s *scopeTx) underLease(ctx context.Context, lease *Lease, change func(*epi
 	if err := change(&c); err != nil {
 		return err
 	}
-	return episodic.SaveConversation(ctx, s.tx, s.ID, c)
+	return s.saveConversation(ctx, c)
 }
 
 func (a *App) changeLease(ctx context.Context, lease *Lease, change func(*scopeTx, *episodic.Conversation) error) error {
@@ -149,8 +143,7 @@ func (a *App) renew(ctx context.Context, lease *Lease, ttl time.Duration) (expir
 // release gives a range back untried, at shutdown.
 func (a *App) release(ctx context.Context, lease *Lease) error {
 	return a.changeLease(ctx, lease, func(s *scopeTx, c *episodic.Conversation) error {
-		c.LeaseID, c.DigestDue = "", s.now
-		c.Attempts--
+		c.VoidLease(s.now)
 		return nil
 	})
 }

@@ -56,6 +56,9 @@ func (l *ledger) apply(ctx context.Context, o offer, resolution writepolicy.Reso
 		}
 	}
 	fact.Importance = max(fact.Importance, o.Fact.Importance)
+	if o.Fact.MayReplace(fact) { // a manifest can end a fact, so changing it takes the same trust
+		fact.Manifest = cmp.Or(o.Fact.Manifest, fact.Manifest)
+	}
 	if err := l.save(ctx, fact); err != nil {
 		return memory.Decision{}, err
 	}
@@ -75,7 +78,7 @@ func (l *ledger) apply(ctx context.Context, o offer, resolution writepolicy.Reso
 // insert stores a new version. Unless it is held, it counts as superseded until its lineage is settled.
 func (l *ledger) insert(ctx context.Context, o offer, resolution writepolicy.Resolution, near neighbourhood) (memory.Fact, error) {
 	fact := o.Fact
-	fact.ID, fact.RecordedAt, fact.Status = newID(), l.now, memory.StatusSuperseded
+	fact.ID, fact.RecordedAt, fact.ChangedAt, fact.Status = newID(), l.now, l.now, memory.StatusSuperseded
 	fact.Lineage = near.lineageFor(resolution, fact.ID)
 	if o.Outcome == memory.OutcomeHold {
 		fact.Status = memory.StatusHeld

@@ -52,8 +52,7 @@ type list[T any] struct {
 }
 
 func (l list[T]) page(page Page) (Listed[T], error) {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%#v", l.query))
-	query := sum[:8]
+	query := queryHash(l.query...)
 	after, ok := parseToken(page.Token, query)
 	if !ok {
 		return Listed[T]{}, memory.Invalidf("page_token", "did not come from this list with these arguments")
@@ -69,8 +68,17 @@ func (l list[T]) page(page Page) (Listed[T], error) {
 	}
 	next := l.mark(items[count-1])
 	next.Query = query
-	token, err := json.Marshal(next)
-	return Listed[T]{Items: items[:count], NextToken: base64.RawURLEncoding.EncodeToString(token)}, err
+	return Listed[T]{Items: items[:count], NextToken: next.token()}, nil
+}
+
+func queryHash(query ...any) []byte {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%#v", query))
+	return sum[:8]
+}
+
+func (c cursor) token() string {
+	encoded, _ := json.Marshal(c) // nothing in a cursor can fail to encode
+	return base64.RawURLEncoding.EncodeToString(encoded)
 }
 
 func parseToken(token string, query []byte) (after cursor, ok bool) {

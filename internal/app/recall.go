@@ -25,6 +25,7 @@ type RecallQuery struct {
 	User         string
 	Spaces       []string
 	Conversation string // the present one, in which nothing is withheld
+	Run, TraceID string
 	Text         string
 	Tiers        []memory.Tier // empty for all
 	Limit        int
@@ -43,35 +44,36 @@ type Recalled struct {
 
 // Recall ranks the facts and turns of a user, and the facts of some spaces, and packs the best.
 func (a *App) Recall(ctx context.Context, query RecallQuery) (Recalled, error) {
+	r, err := a.newRecall(ctx, query)
+	if err != nil {
+		return Recalled{}, err
+	}
+	if err := r.gatherFrom(ctx, a, r.scopes); err != nil {
+		return Recalled{}, err
+	}
+	recalled := Recalled{
+		Context: retrieval.Pack(r.items, query.Limit, *cmp.Or(query.TokenBudget, new(math.MaxInt32)), r.search.Now),
+		Now:     r.search.Now, PendingEvents: r.pending, WordsOnly: r.model.embedder == nil,
+	}
+	if r.present.History == memory.HeldByNobody {
+		return recalled, nil
+	}
+	return recalled, a.recordRecall(ctx, r.scopes[0], query.TraceID, query.Conversation, recalled.Items)
+}
+
+// newRecall authorizes a query and embeds it. The user's scope, if there is one, comes first.
+func (a *App) newRecall(ctx context.Context, query RecallQuery) (*recall, error) {
 	scopes, err := authorizeRecall(ctx, query)
 	if err != nil {
-		return Recalled{}, err
+		return nil, err
 	}
-	model := a.model.get()
-	embedding, err := model.embedOne(ctx, query.Text)
-	if err != nil {
-		return Recalled{}, err
-	}
-	r := recall{RecallQuery: query, model: model, search: retrieval.Query{
-		Text: query.Text, Vector: embedding.Vector, Weights: query.Weights, Limit: query.Limit, Clock: now(),
-	}}
-	r.search.Now = cmp.Or(query.Now, r.search.Clock)
-	budget := math.MaxInt32
-	if query.TokenBudget != nil {
-		budget = *query.TokenBudget
+	r := &recall{RecallQuery: query, scopes: scopes, model: a.model.get(), events: map[turnKey]memory.Event{}}
+	embedding, err := r.model.embedOne(ctx, query.Text)
+	r.search = retrieval.Query{Text: query.Text, Vector: embedding.Vector, Weights: query.Weights, Limit: query.Limit, Clock: now()}
+	if r.search.Now = cmp.Or(query.Now, r.search.Clock); query.TokenBudget != nil {
 		r.search.Limit += spareHits
 	}
-	for _, scope := range scopes {
-		if err := a.withResident(ctx, scope.ID(), model.id, func(s *scopeTx, index *resident) error {
-			return r.gather(ctx, s, index, scope)
-		}); err != nil {
-			return Recalled{}, err
-		}
-	}
-	return Recalled{
-		Context: retrieval.Pack(r.items, query.Limit, budget, r.search.Now),
-		Now:     r.search.Now, PendingEvents: r.pending, WordsOnly: model.embedder == nil,
-	}, nil
+	return r, err
 }
 
 func authorizeRecall(ctx context.Context, query RecallQuery) ([]control.ScopeName, error) {
@@ -98,10 +100,35 @@ func authorizeRecall(ctx context.Context, query RecallQuery) ([]control.ScopeNam
 // recall gathers items scope by scope. The index only ranks: text is read from the database.
 type recall struct {
 	RecallQuery
-	model   model
-	search  retrieval.Query
+	scopes []control.ScopeName
+	model  model
+	search retrieval.Query
+
+	present memory.Declaration // of the query's conversation
 	items   []retrieval.Item
+	events  map[turnKey]memory.Event // those that the items come from
 	pending int64
+}
+
+type turnKey struct {
+	conversation string
+	seq          int64
+}
+
+func (r *recall) gatherFrom(ctx context.Context, a *App, scopes []control.ScopeName) error {
+	for _, scope := range scopes {
+		if err := a.withResident(ctx, scope.ID(), r.model.id, func(s *scopeTx, index *resident) error {
+			return r.gather(ctx, s, index, scope)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// barOn says what keeps a current fact from being recalled. Being sensitive does not: it has passed review.
+func (r *recall) barOn(fact memory.Fact) memory.Bar {
+	return fact.Manifest.Bar(fact.StatedAt, memory.Occasion{Now: r.search.Clock, Run: r.Run, Sensitive: true})
 }
 
 func (r *recall) wants(tier memory.Tier) bool {
@@ -109,6 +136,15 @@ func (r *recall) wants(tier memory.Tier) bool {
 }
 
 func (r *recall) gather(ctx context.Context, s *scopeTx, index *resident, scope control.ScopeName) (err error) {
+	if r.Conversation != "" && scope.Kind == control.UserScope {
+		present, _, err := episodic.ConversationNamed(ctx, s.tx, s.ID, r.Conversation)
+		if r.present = present.Declaration; err != nil {
+			return err
+		}
+	}
+	if r.present.Standalone {
+		return nil
+	}
 	if r.wants(memory.TierSemantic) {
 		if err := r.gatherFacts(ctx, s, index.facts.Search(r.search), scope); err != nil {
 			return err
@@ -133,20 +169,23 @@ func (r *recall) gatherFacts(ctx context.Context, s *scopeTx, hits []retrieval.H
 	}
 	for _, hit := range hits {
 		i, found := slices.BinarySearchFunc(facts, hit.Ref.Fact, func(f memory.Fact, id string) int { return cmp.Compare(f.ID, id) })
-		if !found || facts[i].Status != memory.StatusCurrent {
+		if !found || facts[i].Status != memory.StatusCurrent || r.barOn(facts[i]) != "" {
 			continue
 		}
-		fact := &facts[i]
-		item := retrieval.Item{
-			Tier: memory.TierSemantic, Text: fact.Text, Source: fact.Source, Time: fact.StatedAt, Score: hit.Score,
-			Sensitive: fact.Sensitivity != "", Fact: fact, Evidence: fact.Evidence,
-		}
+		item := factItem(&facts[i], hit.Score)
 		if scope.Kind == control.SpaceScope {
 			item.Space = scope.Name
 		}
 		r.items = append(r.items, item)
 	}
 	return nil
+}
+
+func factItem(fact *memory.Fact, score retrieval.Score) retrieval.Item {
+	return retrieval.Item{
+		Tier: memory.TierSemantic, Text: fact.Text, Source: fact.Source, Time: fact.StatedAt, Score: score,
+		Sensitive: fact.Sensitivity != "", Fact: fact, Evidence: fact.Evidence,
+	}
 }
 
 func (r *recall) gatherTurns(ctx context.Context, s *scopeTx, hits []retrieval.Hit, index *resident) error {
@@ -162,7 +201,8 @@ func (r *recall) gatherTurns(ctx context.Context, s *scopeTx, hits []retrieval.H
 		if !found {
 			continue
 		}
-		outdated, err := s.isOutdated(ctx, event, index.ended.In(event))
+		r.events[turnKey{event.Conversation, event.Seq}] = event
+		outdated, err := s.outdatedSpans(ctx, event, index.ended.In(event))
 		if err != nil {
 			return err
 		}
@@ -171,7 +211,7 @@ func (r *recall) gatherTurns(ctx context.Context, s *scopeTx, hits []retrieval.H
 			withheld = index.withheld.In(event)
 		}
 		r.items = append(r.items, retrieval.Item{
-			Tier: memory.TierEpisodic, Text: maskedPassage(event.Text, hit.Span, withheld), Score: hit.Score, Outdated: outdated,
+			Tier: memory.TierEpisodic, Text: maskedPassage(event.Text, hit.Span, withheld), Score: hit.Score, Outdated: len(outdated) > 0,
 			Source: event.Role.Source(), Role: event.Role, Speaker: event.Speaker, Time: event.Time,
 			Evidence: []memory.Evidence{{Conversation: event.Conversation, EventID: event.ID, Seq: event.Seq, Span: hit.Span}},
 		})
@@ -179,20 +219,22 @@ func (r *recall) gatherTurns(ctx context.Context, s *scopeTx, hits []retrieval.H
 	return nil
 }
 
-// isOutdated reports whether a turn that mentions ended facts states or echoes one.
+// outdatedSpans narrows a turn's mentions of ended facts to those that state or echo one.
 // The words that ended a fact often mention it too, and they are not outdated.
-func (s *scopeTx) isOutdated(ctx context.Context, event memory.Event, mentions []memory.Span) (bool, error) {
+func (s *scopeTx) outdatedSpans(ctx context.Context, event memory.Event, mentions []memory.Span) ([]memory.Span, error) {
 	if len(mentions) == 0 {
-		return false, nil
+		return nil, nil
 	}
 	citations, err := semantic.Citations(ctx, s.tx, s.ID, event.Conversation, event.Seq)
+	var stated []memory.Span
 	for _, citation := range citations {
 		if citation.Status.Ended() {
-			return true, nil
+			stated = append(stated, citation.Span)
+		} else {
+			mentions = slices.DeleteFunc(mentions, citation.Span.Overlaps)
 		}
-		mentions = slices.DeleteFunc(mentions, citation.Span.Overlaps)
 	}
-	return len(mentions) > 0, err
+	return append(mentions, stated...), err
 }
 
 func maskedPassage(text string, passage memory.Span, withheld []memory.Span) string {

@@ -117,7 +117,7 @@ func (r *resident) catchUpFacts(ctx context.Context, s *scopeTx) error {
 			return nil
 		}
 		r.facts.Put(retrieval.Record{
-			Ref: ref, Speaker: f.Subject, Time: f.StatedAt, ExpiresAt: f.ExpiresAt,
+			Ref: ref, Speaker: f.Subject, Time: f.StatedAt, ExpiresAt: soonest(f.ExpiresAt, f.Manifest.ReplayableUntil(f.StatedAt)),
 			Importance: f.Importance, Terms: f.Terms, Vector: r.usable(f.Model, f.Vector),
 		})
 		return nil

@@ -112,6 +112,9 @@ func (l *ledger) standing(fact memory.Fact, periods []memory.Period) memory.Fact
 			last = period
 		}
 	}
+	if fact.Status != last.Status {
+		fact.ChangedAt = l.now
+	}
 	fact = fact.During(last)
 	switch {
 	case fact.Status == memory.StatusExpired:
@@ -121,7 +124,7 @@ func (l *ledger) standing(fact memory.Fact, periods []memory.Period) memory.Fact
 	case fact.Pinned:
 		fact.ExpiresAt = time.Time{}
 	default:
-		fact.ExpiresAt = l.policy.Expiry(fact.Kind, fact.StatedAt)
+		fact.ExpiresAt = soonest(l.policy.Expiry(fact.Kind, fact.StatedAt), fact.Manifest.Expiry(fact.StatedAt))
 	}
 	return fact
 }

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/carryover-memory/carryover/internal/store/working"
@@ -14,7 +15,6 @@ type StateChange struct {
 	User     string
 	Entry    memory.StateEntry // its revision and times are the server's to set
 	Revision *int64            // what it must be now, if set; 0 for absent
-	TTL      time.Duration     // zero for no expiry
 	Request  Request
 }
 
@@ -42,15 +42,22 @@ type stateReceipt struct {
 }
 
 // PutState writes an entry of working memory.
-func (a *App) PutState(ctx context.Context, change StateChange) (memory.StateEntry, error) {
-	entry := change.Entry
-	entry.Replay = cmp.Or(entry.Replay, memory.ReplayAlways)
+func (a *App) PutState(ctx context.Context, change StateChange) (_ memory.StateEntry, err error) {
+	entry, usual := change.Entry, memory.LifetimeIndefinite
+	if entry.Conversation != "" {
+		usual = memory.LifetimeConversation
+	}
+	if entry.Manifest, err = completeManifest("manifest", entry.Manifest, entry.Conversation, usual); err != nil {
+		return entry, err
+	}
 	receipt, err := a.changeState(ctx, change, func(s *scopeTx) (stateReceipt, error) {
-		// The scope's counter outlives the entry, so a revision cannot come round again after a deletion.
-		entry.Revision, entry.UpdatedAt = s.NextID(), s.now
-		if change.TTL > 0 {
-			entry.ExpiresAt = s.now.Add(change.TTL).Truncate(time.Microsecond)
+		if entry.Conversation != "" {
+			if _, err := s.storeIn(ctx, entry.Conversation); err != nil {
+				return stateReceipt{}, err
+			}
 		}
+		// The scope's counter outlives the entry, so a revision cannot come round again after a deletion.
+		entry.Revision, entry.UpdatedAt, entry.ExpiresAt = s.NextID(), s.now, entry.Manifest.Expiry(s.now)
 		return stateReceipt{entry.Revision, entry.UpdatedAt, entry.ExpiresAt}, working.Put(ctx, s.tx, s.ID, entry)
 	})
 	entry.Revision, entry.UpdatedAt, entry.ExpiresAt = receipt.Revision, receipt.UpdatedAt, receipt.ExpiresAt
@@ -88,8 +95,15 @@ func (s *scopeTx) checkRevision(ctx context.Context, change StateChange) error {
 		return nil
 	}
 	actual, err := working.Revision(ctx, s.tx, s.ID, change.Entry.Conversation, change.Entry.Key, s.now)
-	if err == nil && actual != *change.Revision {
-		err = memory.Errorf(memory.ErrConflict, "STALE_REVISION", "the entry is at revision %d, not %d: read it again", actual, *change.Revision)
+	return cmp.Or(err, expectRevision("entry", change.Revision, actual))
+}
+
+func expectRevision(what string, expected *int64, actual int64) error {
+	if expected == nil || *expected == actual {
+		return nil
 	}
-	return err
+	return &memory.Error{
+		Class: memory.ErrConflict, Reason: "STALE_REVISION", Details: map[string]string{"revision": fmt.Sprint(actual)},
+		Message: fmt.Sprintf("the %s is at revision %d, not %d: read it again", what, actual, *expected),
+	}
 }

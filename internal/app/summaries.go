@@ -101,7 +101,10 @@ func mentionsOf(facts []memory.Fact) *writepolicy.Mentions {
 func (w *summaryWriter) add(ctx context.Context, summary episodic.Summary) error {
 	summary.Text, summary.UpdatedAt = w.policy.screen(summary.Text), w.now
 	if strings.TrimSpace(summary.Text) != "" && !covers(summary, w.withheld) && !repeats(summary, w.omit) {
-		return episodic.SaveSummary(ctx, w.tx, w.ID, summary)
+		cut, err := episodic.AnyCut(ctx, w.tx, w.ID, summary.ConversationID, summary.FromSeq, summary.ToSeq)
+		if err != nil || !cut {
+			return cmp.Or(err, episodic.SaveSummary(ctx, w.tx, w.ID, summary))
+		}
 	}
 	// Turns often arrive one at a time, so an extractive summary grows until it is as long as a digest's.
 	last, found, err := episodic.SummaryUpTo(ctx, w.tx, w.ID, episodic.Position{Conversation: summary.ConversationID, Seq: summary.FromSeq})
@@ -114,13 +117,20 @@ func (w *summaryWriter) add(ctx context.Context, summary episodic.Summary) error
 	return w.extract(ctx, summary)
 }
 
-// extract writes a summary's text from its events.
+// extract writes a summary's text from the events that are in the history. A long one draws on the latest of them.
 func (w *summaryWriter) extract(ctx context.Context, summary episodic.Summary) error {
-	events, err := episodic.EventsBetween(ctx, w.tx, w.ID, summary.ConversationID, summary.FromSeq, summary.ToSeq)
+	r := episodic.Through(summary.ConversationID, summary.FromSeq, summary.ToSeq)
+	r.Reverse = true
+	events, err := episodic.EventTexts(ctx, w.tx, w.ID, r, compactedRanges*maxRangeEvents)
 	if err != nil {
 		return err
 	}
-	summary.Text, summary.Origin, summary.Actor, summary.UpdatedAt = w.policy.Summarize(events, w.omit), memory.OriginBuiltin, "", w.now
+	slices.Reverse(events)
+	var parts []string
+	for part := range slices.Chunk(episodic.Plain(events), maxRangeEvents) {
+		parts = append(parts, w.policy.Summarize(part, w.omit))
+	}
+	summary.Text, summary.Origin, summary.Actor, summary.UpdatedAt = strings.TrimSpace(strings.Join(parts, "\n")), memory.OriginBuiltin, "", w.now
 	return episodic.SaveSummary(ctx, w.tx, w.ID, summary)
 }
 
@@ -154,5 +164,10 @@ func covers(summary episodic.Summary, evidence []memory.Evidence) bool {
 }
 
 func repeats(summary episodic.Summary, facts *writepolicy.Mentions) bool {
-	return len(facts.In(memory.Event{Role: memory.RoleAssistant, Text: summary.Text})) > 0
+	return len(echoesIn(summary.Text, facts)) > 0
+}
+
+// echoesIn finds facts in a text that is no event.
+func echoesIn(text string, facts *writepolicy.Mentions) []memory.Span {
+	return facts.In(memory.Event{Role: memory.RoleAssistant, Text: text})
 }

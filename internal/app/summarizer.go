@@ -106,8 +106,12 @@ func (a *App) SubmitNotes(ctx context.Context, ref LeaseRef, notes []writepolicy
 func (a *App) leasedEvents(ctx context.Context, lease *Lease) (events []memory.Event, err error) {
 	err = a.read(ctx, lease.Scope.ID(), func(s *scopeTx) error {
 		c, _, err := episodic.ConversationNamed(ctx, s.tx, s.ID, lease.Conversation)
-		if err == nil && c.LeaseID == lease.ID {
-			events, err = episodic.EventsBetween(ctx, s.tx, s.ID, c.ID, c.DigestedSeq+1, c.LeaseToSeq)
+		if err != nil || c.LeaseID != lease.ID {
+			return err
+		}
+		held, err := s.readLease(ctx, lease.Scope, c)
+		if err == nil {
+			events = held.Events
 		}
 		return err
 	})

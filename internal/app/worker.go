@@ -34,6 +34,12 @@ func (a *App) wake() {
 	}
 }
 
+// announce tells the lanes and the watchers that a scope has new events.
+func (a *App) announce(id store.ScopeID) {
+	a.wake()
+	a.progress.fire(id)
+}
+
 // newLanes keeps the kinds of work apart, so that a slow language model holds up nothing else.
 func (a *App) newLanes() []*lane {
 	cores := runtime.GOMAXPROCS(0)

@@ -50,29 +50,35 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func head(id int64, due time.Time) episodic.Conversation {
+	return episodic.Conversation{ID: id, Name: fmt.Sprint(id), LastSeq: 1, CreatedAt: noon, ActiveAt: noon, RanAt: noon, EmbedDue: noon, DigestDue: due}
+}
+
 func TestEventsRoundTrip(t *testing.T) {
 	text := rapid.Map(rapid.String(), memory.CleanText)
 	conform(t, func(t *testing.T, tx store.Tx) {
 		ctx, conversation := t.Context(), int64(0)
 		rapid.Check(t, func(t *rapid.T) {
 			conversation++
+			all := episodic.Range{Conversation: conversation}
+			require.NoError(t, episodic.SaveConversation(ctx, tx, ada, head(conversation, noon)))
 			var events []episodic.Event
 			for seq := range rapid.Int64Range(1, 70).Draw(t, "count") {
 				zone := time.FixedZone("", 900*rapid.IntRange(-48, 56).Draw(t, "offset"))
-				events = append(events, episodic.Event{ConversationID: conversation, Event: memory.Event{
-					Seq: seq + 1, ID: fmt.Sprint(seq, "/", text.Draw(t, "id")), Role: memory.RoleTool, Text: text.Draw(t, "text"),
+				events = append(events, episodic.Event{ConversationID: conversation, OriginID: conversation, Standing: episodic.Live, Event: memory.Event{
+					Conversation: fmt.Sprint(conversation), Seq: seq + 1, ID: fmt.Sprint(seq, "/", text.Draw(t, "id")), Role: memory.RoleTool, Text: text.Draw(t, "text"),
 					Time:     time.UnixMicro(rapid.Int64Range(-1e16, 1e17).Draw(t, "time")).In(zone),
 					Received: noon, Importance: rapid.Float64Range(0, 1).Draw(t, "importance"), Payload: rapid.SliceOfN(rapid.Byte(), 1, 9).Draw(t, "payload"),
 				}})
 			}
 			require.NoError(t, episodic.InsertEvents(ctx, tx, ada, events))
 
-			got := must(episodic.WholeEvents(ctx, tx, ada, conversation, 1, 100))
+			got := must(episodic.WholeEvents(ctx, tx, ada, all, 100))
 			require.Equal(t, must(json.Marshal(events)), must(json.Marshal(got)))
-			sizes := must(episodic.EventSizes(ctx, tx, ada, episodic.Position{Conversation: conversation}, 1))
+			sizes := must(episodic.EventSizes(ctx, tx, ada, all, 1))
 			require.Equal(t, []episodic.EventSize{{Seq: 1, Text: len(events[0].Text), Payload: len(events[0].Payload)}}, sizes)
 			require.Equal(t, map[string]int64{events[0].ID: 1}, must(episodic.SeqsByID(ctx, tx, ada, conversation, []string{events[0].ID, "absent"})))
-			require.Empty(t, must(episodic.WholeEvents(ctx, tx, eve, conversation, 1, 100)))
+			require.Empty(t, must(episodic.WholeEvents(ctx, tx, eve, all, 100)))
 		})
 	})
 }
@@ -85,9 +91,7 @@ func TestWorkIsFoundFairlyAmongScopes(t *testing.T) {
 			if id == 1 {
 				require.NoError(t, control.List(ctx, tx, name))
 			}
-			require.NoError(t, episodic.SaveConversation(ctx, tx, name.ID(), episodic.Conversation{
-				ID: id, Name: fmt.Sprint(id), LastSeq: 1, CreatedAt: noon, UpdatedAt: noon, EmbedDue: noon, DigestDue: noon.Add(due),
-			}))
+			require.NoError(t, episodic.SaveConversation(ctx, tx, name.ID(), head(id, noon.Add(due))))
 			return episodic.Ref{Scope: name.ID(), Conversation: id}
 		}
 		busy1, busy2, quiet := wait("a", "busy", 1, -3*time.Hour), wait("a", "busy", 2, -2*time.Hour), wait("b", "quiet", 1, -time.Hour)
@@ -106,7 +110,7 @@ func TestWorkIsFoundFairlyAmongScopes(t *testing.T) {
 
 func plantFact(t *testing.T, tx store.Tx, scope store.ScopeID, id string) {
 	t.Helper()
-	fact := memory.Fact{ID: id, Lineage: id, Status: memory.StatusCurrent, StatedAt: noon, RecordedAt: noon}
+	fact := memory.Fact{ID: id, Lineage: id, Status: memory.StatusCurrent, StatedAt: noon, RecordedAt: noon, ChangedAt: noon}
 	require.NoError(t, semantic.InsertFact(t.Context(), tx, scope, semantic.Indexed{Fact: fact}))
 }
 
@@ -173,7 +177,7 @@ func TestStateIsBytesAndExpires(t *testing.T) {
 	conform(t, func(t *testing.T, tx store.Tx) {
 		ctx := t.Context()
 		for _, value := range []string{"", "a\x00\xffb"} {
-			entry := memory.StateEntry{Conversation: "c", Key: "k", Value: value, Revision: 7, Replay: memory.ReplayNever, UpdatedAt: noon, ExpiresAt: noon.Add(time.Hour)}
+			entry := memory.StateEntry{Conversation: "c", Key: "k", Value: value, Revision: 7, Manifest: memory.Manifest{Replay: memory.ReplayNever}, UpdatedAt: noon, ExpiresAt: noon.Add(time.Hour)}
 			require.NoError(t, working.Put(ctx, tx, ada, entry))
 			got, _, err := working.Get(ctx, tx, ada, "c", "k", noon)
 			require.NoError(t, err)

@@ -28,15 +28,21 @@ type Table struct {
 // The per-scope tables that the stores map to rows.
 var (
 	Conversations  = Table{Name: "conversations", Key: []string{"id"}}
+	JoinKeys       = Table{Name: "join_keys", Key: []string{"join_key", "conversation"}}
 	Events         = Table{Name: "events", Key: []string{"conversation", "seq"}}
+	Cuts           = Table{Name: "cuts", Key: []string{"conversation", "seq"}}
 	Passages       = Table{Name: "passages", Key: []string{"conversation", "seq", "part"}}
-	Summaries      = Table{Name: "summaries", Key: []string{"conversation", "from_seq"}}
+	Summaries      = Table{Name: "summaries", Key: []string{"conversation", "compaction", "from_seq"}}
 	Digests        = Table{Name: "digests", Key: []string{"conversation", "from_seq"}}
+	Recalls        = Table{Name: "recalls", Key: []string{"id"}}
 	Facts          = Table{Name: "facts", Key: []string{"id"}}
 	FactEmbeddings = Table{Name: "fact_embeddings", Key: []string{"fact_id"}}
 	Statements     = Table{Name: "statements", Key: []string{"fact_id", "id"}}
 	Conflicts      = Table{Name: "conflicts", Key: []string{"fact_id", "other_id"}}
 	Decisions      = Table{Name: "decisions", Key: []string{"id"}}
+	Tasks          = Table{Name: "tasks", Key: []string{"id"}}
+	Approvals      = Table{Name: "approvals", Key: []string{"id"}}
+	Effects        = Table{Name: "effects", Key: []string{"name"}}
 	StateEntries   = Table{Name: "state_entries", Key: []string{"conversation", "name"}}
 
 	// Requests keeps the hashes of request ids for good, so that a late retry stores nothing.
@@ -45,9 +51,9 @@ var (
 
 // Inventory lists every table, and drives erasure. A test holds it to the schema.
 var Inventory = []Table{
-	Conversations, Events, Passages, Summaries, Digests,
+	Conversations, JoinKeys, Events, Cuts, Passages, Summaries, Digests, Recalls,
 	Facts, FactEmbeddings, Statements, Conflicts, Decisions,
-	StateEntries,
+	Tasks, Approvals, Effects, StateEntries,
 	Requests,
 	{Name: "scope_directory", Erasure: Unlisted},
 	{Name: "scopes", Erasure: Tombstone},

@@ -59,6 +59,11 @@ func GetKey(ctx context.Context, tx store.Tx, tenant, id string) (key Key, found
 	return key, found, err
 }
 
+// Revoked reports whether a key has been revoked. It takes no lock.
+func Revoked(ctx context.Context, tx store.Tx, tenant, id string) (bool, error) {
+	return tx.Row(ctx, []any{&id}, "SELECT id FROM api_keys WHERE tenant = ? AND id = ? AND revoked_at IS NOT NULL", tenant, id)
+}
+
 // UpdateKey saves what can change about a key: its grants and its revocation.
 func UpdateKey(ctx context.Context, tx store.Tx, key Key) error {
 	return tx.Exec(ctx, "UPDATE api_keys SET grants = ?, revoked_at = ? WHERE id = ?", store.JSON(&key.Grants), store.Time(&key.RevokedAt), key.ID)

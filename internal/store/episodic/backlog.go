@@ -30,7 +30,7 @@ func (s Selection) filter() store.Filter {
 	return f
 }
 
-const directory = " JOIN (SELECT scope_id, tenant, name AS owner FROM scope_directory) d USING (scope_id) WHERE TRUE"
+const directory = " JOIN (SELECT scope_id, tenant, CASE kind WHEN 'user' THEN name ELSE '' END AS owner FROM scope_directory) d USING (scope_id) WHERE TRUE"
 
 func (r *Ref) fields() []any { return []any{&r.Scope, &r.Conversation} }
 
@@ -54,7 +54,7 @@ func due(ctx context.Context, tx store.Tx, f store.Filter, mark, dueAt string, n
 // WithParkedRanges finds the conversations, of one name if it is set, that have ranges to replay.
 func WithParkedRanges(ctx context.Context, tx store.Tx, among Selection, name string) ([]Ref, error) {
 	f := among.filter()
-	f.And(name != "", nameOfConversation(store.Digests)+" = ?", name)
+	f.And(name != "", nameOf(store.Digests, "conversation")+" = ?", name)
 	return store.Query(ctx, tx, (*Ref).fields, "SELECT DISTINCT scope_id, conversation FROM digests"+directory+" AND "+parked+f.Clause, f.Args...)
 }
 
@@ -90,7 +90,7 @@ func ListDigests(ctx context.Context, tx store.Tx, among Selection, state Digest
 		after.Scope, after.Conversation, afterSeq, limit)
 	return store.Query(ctx, tx, func(d *ListedDigest) []any {
 		return append([]any{&d.Scope, &d.User, &d.ConversationName}, digests.Fields(&d.Digest)...)
-	}, "SELECT scope_id, owner, "+nameOfConversation(store.Digests)+", "+digests.Columns+" FROM digests"+directory+f.Clause, f.Args...)
+	}, "SELECT scope_id, owner, "+nameOf(store.Digests, "conversation")+", "+digests.Columns+" FROM digests"+directory+f.Clause, f.Args...)
 }
 
 // Totals counts a tenant's episodic memory.

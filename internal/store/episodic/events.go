@@ -14,44 +14,73 @@ type Position struct {
 	Conversation, Seq int64
 }
 
+// Standing is whether an event has been cut from its conversation's history.
+type Standing string
+
+// The standings. A cut event's row stays, as the evidence of what was learned from it.
+const (
+	Live      Standing = "live"
+	Hidden    Standing = "hidden"    // out of the history, and still recalled and learned from
+	Discarded Standing = "discarded" // neither
+)
+
+const live = "standing = 'live'"
+
 // Event is a stored event.
 type Event struct {
 	memory.Event
 	ConversationID int64
+	OriginID       int64 // differs from ConversationID in a fork's copy
+	Standing       Standing
 }
 
 // Position returns where the event is.
 func (e Event) Position() Position { return Position{e.ConversationID, e.Seq} }
 
-const eventColumns = "conversation, seq, id, role, speaker, said_at, utc_offset, received_at, importance, call_id, text, payload_format"
+// Plain returns events without what only the store needs.
+func Plain(events []Event) []memory.Event {
+	plain := make([]memory.Event, len(events))
+	for i, event := range events {
+		plain[i] = event.Event
+	}
+	return plain
+}
+
+const eventColumns = `seq, id, origin, standing, role, speaker, said_at, utc_offset, received_at, importance,
+	call_ids, reasoning, text, payload_format`
 
 func (e *Event) fields() []any {
 	return []any{
-		&e.ConversationID, &e.Seq, &e.ID, &e.Role, &e.Speaker, store.Time(&e.Time), store.Zone(&e.Time),
-		store.Time(&e.Received), &e.Importance, &e.CallID, &e.Text, &e.PayloadFormat,
+		&e.ConversationID, &e.Seq, &e.ID, &e.OriginID, &e.Standing, &e.Role, &e.Speaker, store.Time(&e.Time), store.Zone(&e.Time),
+		store.Time(&e.Received), &e.Importance, store.JSON(&e.CallIDs), &e.Reasoning, &e.Text, &e.PayloadFormat,
 	}
 }
 
 var (
-	wholeEvents = store.Rows[Event]{
+	newEvents = store.Rows[Event]{
 		Table:   store.Events,
-		Columns: eventColumns + ", payload",
+		Columns: "conversation, " + eventColumns + ", payload",
 		Fields:  func(e *Event) []any { return append(e.fields(), &e.Payload) },
 	}
-	// eventTexts leaves out payloads, which can be large, and is only read.
+	// eventTexts leaves out payloads, which can be large.
 	eventTexts = store.Rows[Event]{
 		Table:   store.Events,
-		Columns: eventColumns + ", " + nameOfConversation(store.Events),
+		Columns: "conversation, " + eventColumns + ", " + nameOf(store.Events, "origin"),
 		Fields:  func(e *Event) []any { return append(e.fields(), &e.Conversation) },
+	}
+	wholeEvents = store.Rows[Event]{
+		Table:   store.Events,
+		Columns: eventTexts.Columns + ", payload",
+		Fields:  func(e *Event) []any { return append(eventTexts.Fields(e), &e.Payload) },
 	}
 )
 
 // InsertEvents adds events to their conversations' logs.
 func InsertEvents(ctx context.Context, tx store.Tx, scope store.ScopeID, events []Event) error {
-	return wholeEvents.Insert(ctx, tx, scope, events...)
+	return newEvents.Insert(ctx, tx, scope, events...)
 }
 
-// SeqsByID returns the sequence of each of the ids that the conversation already has.
+// SeqsByID returns the sequence of each of the ids that the conversation's history already has.
 func SeqsByID(ctx context.Context, tx store.Tx, scope store.ScopeID, conversation int64, ids []string) (map[string]int64, error) {
 	var (
 		id   string
@@ -59,15 +88,34 @@ func SeqsByID(ctx context.Context, tx store.Tx, scope store.ScopeID, conversatio
 		seqs = map[string]int64{}
 	)
 	err := tx.Scan(ctx, []any{&id, &seq}, func() error { seqs[id] = seq; return nil },
-		"SELECT id, seq FROM events WHERE scope_id = ? AND conversation = ? AND id IN ?", scope, conversation, ids)
+		"SELECT id, seq FROM events WHERE scope_id = ? AND conversation = ? AND id IN ? AND "+live, scope, conversation, ids)
 	return seqs, err
 }
 
-// EventSizes returns the size in bytes of the text and payload of each of the first events after a position.
-func EventSizes(ctx context.Context, tx store.Tx, scope store.ScopeID, after Position, limit int) ([]EventSize, error) {
-	return store.Query(ctx, tx, func(s *EventSize) []any { return []any{&s.Seq, &s.Text, &s.Payload} },
-		`SELECT seq, octet_length(text), COALESCE(octet_length(payload), 0) FROM events
-		WHERE scope_id = ? AND conversation = ? AND seq > ? ORDER BY seq LIMIT ?`, scope, after.Conversation, after.Seq, limit)
+// Range is part of a conversation: the events between two sequences, exclusive.
+type Range struct {
+	Conversation  int64
+	After, Before int64 // a Before of 0 is the end
+	Reverse       bool
+	Remembered    bool // hidden events count too, not only those in the history
+}
+
+// Through returns the range from one event through another, inclusive.
+func Through(conversation, from, to int64) Range {
+	return Range{Conversation: conversation, After: from - 1, Before: to + 1}
+}
+
+func (r Range) filter(limit int) store.Filter {
+	var f store.Filter
+	f.Then("AND conversation = ? AND seq > ?", r.Conversation, r.After)
+	f.And(r.Before > 0, "seq < ?", r.Before)
+	f.And(r.Remembered, "standing <> 'discarded'")
+	f.And(!r.Remembered, live)
+	if f.Then("ORDER BY seq"); r.Reverse {
+		f.Then("DESC")
+	}
+	f.Then("LIMIT ?", limit)
+	return f
 }
 
 // EventSize lets a reader bound a range by bytes before reading it.
@@ -76,18 +124,45 @@ type EventSize struct {
 	Text, Payload int
 }
 
-const inRange = "AND conversation = ? AND seq BETWEEN ? AND ? ORDER BY seq"
-
-// WholeEvents reads a range of events, inclusive, with their payloads.
-func WholeEvents(ctx context.Context, tx store.Tx, scope store.ScopeID, conversation, from, to int64) ([]Event, error) {
-	return wholeEvents.Select(ctx, tx, scope, inRange, conversation, from, to)
+var eventSizes = store.Rows[EventSize]{
+	Table:   store.Events,
+	Columns: "seq, octet_length(text), COALESCE(octet_length(payload), 0)",
+	Fields:  func(s *EventSize) []any { return []any{&s.Seq, &s.Text, &s.Payload} },
 }
 
-// EventsBetween reads a range of events, inclusive, without their payloads.
-func EventsBetween(ctx context.Context, tx store.Tx, scope store.ScopeID, conversation, from, to int64) ([]memory.Event, error) {
-	var events []memory.Event
-	err := eventTexts.Each(ctx, tx, scope, func(e Event) error { events = append(events, e.Event); return nil }, inRange, conversation, from, to)
-	return events, err
+// EventSizes measures the first events of a range.
+func EventSizes(ctx context.Context, tx store.Tx, scope store.ScopeID, r Range, limit int) ([]EventSize, error) {
+	f := r.filter(limit)
+	return eventSizes.Select(ctx, tx, scope, f.Clause, f.Args...)
+}
+
+// WholeEvents reads the first events of a range, with their payloads.
+func WholeEvents(ctx context.Context, tx store.Tx, scope store.ScopeID, r Range, limit int) ([]Event, error) {
+	f := r.filter(limit)
+	return wholeEvents.Select(ctx, tx, scope, f.Clause, f.Args...)
+}
+
+// WholeEvent reads one event, cut or not, with its payload.
+func WholeEvent(ctx context.Context, tx store.Tx, scope store.ScopeID, at Position) (Event, error) {
+	event, _, err := wholeEvents.Find(ctx, tx, scope, "AND conversation = ? AND seq = ?", at.Conversation, at.Seq)
+	return event, err
+}
+
+// EventTexts reads the first events of a range, without their payloads.
+func EventTexts(ctx context.Context, tx store.Tx, scope store.ScopeID, r Range, limit int) ([]Event, error) {
+	f := r.filter(limit)
+	return eventTexts.Select(ctx, tx, scope, f.Clause, f.Args...)
+}
+
+// FinalMessage finds the last thing that the assistant said, as against reasoned or called.
+func FinalMessage(ctx context.Context, tx store.Tx, scope store.ScopeID, conversation int64) (final Event, found bool, err error) {
+	err = eventTexts.Each(ctx, tx, scope, func(e Event) error {
+		if final, found = e, len(e.CallIDs) == 0 && !e.Reasoning; found {
+			return store.ErrStop
+		}
+		return nil
+	}, "AND conversation = ? AND role = ? AND "+live+" ORDER BY seq DESC", conversation, memory.RoleAssistant)
+	return final, found, err
 }
 
 // EventsAt reads events without their payloads.
@@ -110,7 +185,7 @@ func EventsAt(ctx context.Context, tx store.Tx, scope store.ScopeID, positions [
 	return events, nil
 }
 
-// EachEvent streams all of a scope's events without their payloads. fn must not use tx.
+// EachEvent streams all of a scope's events, cut or not, without their payloads. fn must not use tx.
 func EachEvent(ctx context.Context, tx store.Tx, scope store.ScopeID, fn func(Event) error) error {
 	return eventTexts.Each(ctx, tx, scope, fn, "")
 }

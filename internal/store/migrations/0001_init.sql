@@ -70,9 +70,22 @@ CREATE TABLE conversations (
     scope_id      {{.Bytes}} NOT NULL,
     id            BIGINT NOT NULL,
     name          {{.ID}} NOT NULL,
+    title         TEXT NOT NULL,
+    agent         TEXT NOT NULL,
+    history       TEXT NOT NULL,
+    keep_copy     BOOLEAN NOT NULL,
+    standalone    BOOLEAN NOT NULL,
+    parent        TEXT NOT NULL,
+    parent_call   TEXT NOT NULL,
+    forked_from   TEXT NOT NULL,
+    forked_at_seq BIGINT NOT NULL,
+    handle        TEXT NOT NULL,
     last_seq      BIGINT NOT NULL,
     created_at    BIGINT NOT NULL,
-    updated_at    BIGINT NOT NULL,
+    active_at     BIGINT NOT NULL,
+    opened_at     BIGINT,
+    ran_at        BIGINT NOT NULL,
+    closed_at     BIGINT,
     embedded_seq  BIGINT NOT NULL,
     embed_due     BIGINT NOT NULL,
     digested_seq  BIGINT NOT NULL,
@@ -86,27 +99,50 @@ CREATE TABLE conversations (
     PRIMARY KEY (scope_id, id),
     UNIQUE (scope_id, name)
 ) {{.Clustered}};
+CREATE INDEX conversations_by_activity ON conversations (scope_id, active_at);
 CREATE INDEX conversations_unembedded ON conversations (scope_id, id) WHERE embedded_seq < last_seq;
 CREATE INDEX conversations_undigested ON conversations (scope_id, id) WHERE digested_seq < last_seq;
 
+-- Providers', runs' and traces' ids for a conversation.
+CREATE TABLE join_keys (
+    scope_id     {{.Bytes}} NOT NULL,
+    join_key     {{.ID}} NOT NULL,
+    conversation BIGINT NOT NULL,
+    PRIMARY KEY (scope_id, join_key, conversation)
+) {{.Clustered}};
+CREATE INDEX join_keys_by_key ON join_keys (join_key);
+
+-- origin is the conversation that an event was first appended to. It differs in a fork's copy.
 CREATE TABLE events (
     scope_id       {{.Bytes}} NOT NULL,
     conversation   BIGINT NOT NULL,
     seq            BIGINT NOT NULL,
     id             {{.ID}} NOT NULL,
+    origin         BIGINT NOT NULL,
+    standing       TEXT NOT NULL DEFAULT 'live',
     role           TEXT NOT NULL,
     speaker        TEXT NOT NULL,
     said_at        BIGINT NOT NULL,
     utc_offset     INTEGER NOT NULL,
     received_at    BIGINT NOT NULL,
     importance     DOUBLE PRECISION NOT NULL,
-    call_id        TEXT NOT NULL,
+    call_ids       TEXT NOT NULL,
+    reasoning      BOOLEAN NOT NULL,
     text           TEXT NOT NULL,
     payload_format TEXT NOT NULL,
     payload        {{.Bytes}},
-    PRIMARY KEY (scope_id, conversation, seq),
-    UNIQUE (scope_id, conversation, id)
+    PRIMARY KEY (scope_id, conversation, seq)
 );
+CREATE UNIQUE INDEX events_by_id ON events (scope_id, conversation, id) WHERE standing = 'live';
+
+-- A cut takes a suffix out of a history. It has a sequence of its own, so that watchers meet it in order.
+CREATE TABLE cuts (
+    scope_id     {{.Bytes}} NOT NULL,
+    conversation BIGINT NOT NULL,
+    seq          BIGINT NOT NULL,
+    from_seq     BIGINT NOT NULL,
+    PRIMARY KEY (scope_id, conversation, seq)
+) {{.Clustered}};
 
 -- What the resident index is built from. It repeats a little of each event, so that a cold recall reads one table.
 CREATE TABLE passages (
@@ -132,13 +168,15 @@ CREATE INDEX passages_by_revision ON passages (scope_id, revision);
 CREATE TABLE summaries (
     scope_id     {{.Bytes}} NOT NULL,
     conversation BIGINT NOT NULL,
+    compaction   BOOLEAN NOT NULL,
     from_seq     BIGINT NOT NULL,
     to_seq       BIGINT NOT NULL,
     text         TEXT NOT NULL,
     origin       TEXT NOT NULL,
     actor        TEXT NOT NULL,
+    manifest     TEXT NOT NULL,
     updated_at   BIGINT NOT NULL,
-    PRIMARY KEY (scope_id, conversation, from_seq)
+    PRIMARY KEY (scope_id, conversation, compaction, from_seq)
 );
 
 CREATE TABLE digests (
@@ -155,6 +193,20 @@ CREATE TABLE digests (
     ended_at      BIGINT NOT NULL,
     PRIMARY KEY (scope_id, conversation, from_seq)
 ) {{.Clustered}};
+
+-- The ids that a recall returned.
+CREATE TABLE recalls (
+    scope_id     {{.Bytes}} NOT NULL,
+    id           BIGINT NOT NULL,
+    trace_id     {{.ID}} NOT NULL,
+    conversation TEXT NOT NULL,
+    items        TEXT NOT NULL,
+    recalled_at  BIGINT NOT NULL,
+    expires_at   BIGINT NOT NULL,
+    PRIMARY KEY (scope_id, id)
+);
+CREATE INDEX recalls_by_trace ON recalls (trace_id);
+CREATE INDEX recalls_by_expiry ON recalls (expires_at);
 
 -- Semantic memory.
 
@@ -175,7 +227,9 @@ CREATE TABLE facts (
     valid_to    BIGINT,
     stated_at   BIGINT NOT NULL,
     recorded_at BIGINT NOT NULL,
+    changed_at  BIGINT NOT NULL,
     expires_at  BIGINT,
+    manifest    TEXT NOT NULL,
     text        TEXT NOT NULL,
     data        TEXT NOT NULL,
     fingerprint {{.ID}} NOT NULL,
@@ -191,6 +245,8 @@ CREATE INDEX facts_by_attribute ON facts (scope_id, attribute);
 CREATE INDEX facts_by_statement ON facts (scope_id, stated_at, id);
 CREATE INDEX facts_by_revision ON facts (scope_id, revision);
 CREATE INDEX facts_not_current ON facts (scope_id, status) WHERE status <> 'current';
+CREATE INDEX facts_by_change ON facts (scope_id, changed_at);
+CREATE INDEX facts_with_manifest ON facts (scope_id, id) WHERE manifest <> '{}';
 CREATE INDEX facts_unembedded ON facts (scope_id, id) WHERE model = '';
 CREATE INDEX facts_by_expiry ON facts (expires_at) WHERE expires_at IS NOT NULL AND status IN ('current', 'held');
 
@@ -248,6 +304,7 @@ CREATE TABLE decisions (
     PRIMARY KEY (scope_id, id)
 ) {{.Clustered}};
 CREATE INDEX decisions_by_fact ON decisions (scope_id, fact_id);
+CREATE INDEX decisions_to_forget ON decisions (scope_id, decided_at) WHERE outcome = 'forget';
 CREATE INDEX decisions_by_event ON decisions (scope_id, conversation, seq);
 
 -- Working memory.
@@ -257,10 +314,60 @@ CREATE TABLE state_entries (
     conversation {{.ID}} NOT NULL,
     name         {{.ID}} NOT NULL,
     revision     BIGINT NOT NULL,
-    replay       TEXT NOT NULL,
+    manifest     TEXT NOT NULL,
     updated_at   BIGINT NOT NULL,
     expires_at   BIGINT,
     value        {{.Bytes}},
     PRIMARY KEY (scope_id, conversation, name)
 );
 CREATE INDEX state_entries_by_expiry ON state_entries (expires_at) WHERE expires_at IS NOT NULL;
+
+CREATE TABLE tasks (
+    scope_id     {{.Bytes}} NOT NULL,
+    id           {{.ID}} NOT NULL,
+    ordinal      BIGINT NOT NULL,
+    conversation TEXT NOT NULL,
+    status       TEXT NOT NULL,
+    revision     BIGINT NOT NULL,
+    created_at   BIGINT NOT NULL,
+    updated_at   BIGINT NOT NULL,
+    title        TEXT NOT NULL,
+    steps        TEXT NOT NULL,
+    PRIMARY KEY (scope_id, id)
+);
+CREATE UNIQUE INDEX tasks_in_order ON tasks (scope_id, ordinal);
+CREATE INDEX tasks_by_status ON tasks (scope_id, status, ordinal);
+
+CREATE TABLE approvals (
+    scope_id       {{.Bytes}} NOT NULL,
+    id             {{.ID}} NOT NULL,
+    ordinal        BIGINT NOT NULL,
+    conversation   {{.ID}} NOT NULL,
+    status         TEXT NOT NULL,
+    reason         TEXT NOT NULL,
+    policy_version TEXT NOT NULL,
+    rights_hash    TEXT NOT NULL,
+    at_seq         BIGINT NOT NULL,
+    decided_by     TEXT NOT NULL,
+    deciding_key   TEXT NOT NULL,
+    created_at     BIGINT NOT NULL,
+    void_at        BIGINT,
+    action         TEXT NOT NULL,
+    state          {{.Bytes}},
+    PRIMARY KEY (scope_id, id)
+);
+CREATE UNIQUE INDEX approvals_in_order ON approvals (scope_id, ordinal);
+CREATE INDEX approvals_by_conversation ON approvals (scope_id, conversation, ordinal);
+
+CREATE TABLE effects (
+    scope_id     {{.Bytes}} NOT NULL,
+    name         {{.ID}} NOT NULL,
+    ordinal      BIGINT NOT NULL,
+    conversation TEXT NOT NULL,
+    state        TEXT NOT NULL,
+    begun_at     BIGINT NOT NULL,
+    completed_at BIGINT,
+    result       {{.Bytes}},
+    PRIMARY KEY (scope_id, name)
+);
+CREATE INDEX effects_by_state ON effects (scope_id, state, ordinal);

@@ -3,6 +3,7 @@ package working
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/carryover-memory/carryover/internal/store"
@@ -11,9 +12,9 @@ import (
 
 var entries = store.Rows[memory.StateEntry]{
 	Table:   store.StateEntries,
-	Columns: "conversation, name, revision, replay, updated_at, expires_at, value",
+	Columns: "conversation, name, revision, manifest, updated_at, expires_at, value",
 	Fields: func(e *memory.StateEntry) []any {
-		return []any{&e.Conversation, &e.Key, &e.Revision, &e.Replay, store.Time(&e.UpdatedAt), store.Time(&e.ExpiresAt), store.Bytes(&e.Value)}
+		return []any{&e.Conversation, &e.Key, &e.Revision, store.JSON(&e.Manifest), store.Time(&e.UpdatedAt), store.Time(&e.ExpiresAt), store.Bytes(&e.Value)}
 	},
 }
 
@@ -34,6 +35,20 @@ func Get(ctx context.Context, tx store.Tx, scope store.ScopeID, conversation, ke
 func Revision(ctx context.Context, tx store.Tx, scope store.ScopeID, conversation, key string, now time.Time) (int64, error) {
 	revision, _, err := revisions.Find(ctx, tx, scope, liveEntry, conversation, key, store.Time(&now))
 	return revision, err
+}
+
+// Sized is an entry and the length of its value, which it holds only if that was asked for.
+type Sized struct {
+	memory.StateEntry
+	Size int
+}
+
+// Entries lists the entries of some conversations, where "" is the user's own, last written first. It reads no value longer than maxBytes.
+func Entries(ctx context.Context, tx store.Tx, scope store.ScopeID, conversations []string, now time.Time, maxBytes, limit int) ([]Sized, error) {
+	return store.Query(ctx, tx, func(s *Sized) []any { return append(entries.Fields(&s.StateEntry), &s.Size) },
+		"SELECT "+strings.TrimSuffix(entries.Columns, "value")+`CASE WHEN octet_length(value) <= ? THEN value END, COALESCE(octet_length(value), 0)
+		FROM state_entries WHERE scope_id = ? AND conversation IN ? AND (expires_at IS NULL OR expires_at > ?) ORDER BY revision DESC LIMIT ?`,
+		maxBytes, scope, conversations, store.Time(&now), limit)
 }
 
 // Put writes an entry.

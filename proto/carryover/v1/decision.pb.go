@@ -99,6 +99,8 @@ const (
 	Outcome_OUTCOME_APPROVE Outcome = 11
 	// A summary was replaced.
 	Outcome_OUTCOME_EDIT Outcome = 12
+	// Its ids are all that is left of the fact.
+	Outcome_OUTCOME_FORGET Outcome = 13
 )
 
 // Enum value maps for Outcome.
@@ -117,6 +119,7 @@ var (
 		10: "OUTCOME_UNPIN",
 		11: "OUTCOME_APPROVE",
 		12: "OUTCOME_EDIT",
+		13: "OUTCOME_FORGET",
 	}
 	Outcome_value = map[string]int32{
 		"OUTCOME_UNSPECIFIED": 0,
@@ -132,6 +135,7 @@ var (
 		"OUTCOME_UNPIN":       10,
 		"OUTCOME_APPROVE":     11,
 		"OUTCOME_EDIT":        12,
+		"OUTCOME_FORGET":      13,
 	}
 )
 
@@ -402,7 +406,7 @@ const file_carryover_v1_decision_proto_rawDesc = "" +
 	"\x0eORIGIN_BUILTIN\x10\x02\x12\x0e\n" +
 	"\n" +
 	"ORIGIN_LLM\x10\x03\x12\x15\n" +
-	"\x11ORIGIN_SUMMARIZER\x10\x04*\x93\x02\n" +
+	"\x11ORIGIN_SUMMARIZER\x10\x04*\xa7\x02\n" +
 	"\aOutcome\x12\x17\n" +
 	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rOUTCOME_STORE\x10\x01\x12\x15\n" +
@@ -417,7 +421,8 @@ const file_carryover_v1_decision_proto_rawDesc = "" +
 	"\rOUTCOME_UNPIN\x10\n" +
 	"\x12\x13\n" +
 	"\x0fOUTCOME_APPROVE\x10\v\x12\x10\n" +
-	"\fOUTCOME_EDIT\x10\fBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\fOUTCOME_EDIT\x10\f\x12\x12\n" +
+	"\x0eOUTCOME_FORGET\x10\rBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_decision_proto_rawDescOnce sync.Once

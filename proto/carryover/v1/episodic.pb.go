@@ -27,7 +27,7 @@ type Event struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Unique within the conversation; assigned if empty. An id sent again changes nothing.
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// Output only. The position in the conversation, from 1.
+	// Output only. The position in the conversation, from 1. It is never reused, so a cut leaves a gap.
 	Seq  int64  `protobuf:"varint,2,opt,name=seq,proto3" json:"seq,omitempty"`
 	Role string `protobuf:"bytes,3,opt,name=role,proto3" json:"role,omitempty"`
 	// Who spoke, where several people share a role.
@@ -40,14 +40,16 @@ type Event struct {
 	Time string `protobuf:"bytes,6,opt,name=time,proto3" json:"time,omitempty"`
 	// From 0 to 1. The write policy scores it if unset.
 	Importance *float64 `protobuf:"fixed64,7,opt,name=importance,proto3,oneof" json:"importance,omitempty"`
-	// Pairs a tool call with its result.
-	CallId string `protobuf:"bytes,8,opt,name=call_id,json=callId,proto3" json:"call_id,omitempty"`
+	// In an assistant's event, the tool calls that it makes. In any other, those that it answers.
+	CallIds []string `protobuf:"bytes,8,rep,name=call_ids,json=callIds,proto3" json:"call_ids,omitempty"`
 	// Opaque: it comes back byte for byte and is never indexed.
 	Payload []byte `protobuf:"bytes,9,opt,name=payload,proto3" json:"payload,omitempty"`
 	// The caller's name for the payload's format.
 	PayloadFormat string `protobuf:"bytes,10,opt,name=payload_format,json=payloadFormat,proto3" json:"payload_format,omitempty"`
 	// Output only.
-	ReceiveTime   *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=receive_time,json=receiveTime,proto3" json:"receive_time,omitempty"`
+	ReceiveTime *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=receive_time,json=receiveTime,proto3" json:"receive_time,omitempty"`
+	// The assistant's reasoning, which a window never parts from the event after it.
+	Reasoning     bool `protobuf:"varint,12,opt,name=reasoning,proto3" json:"reasoning,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -131,11 +133,11 @@ func (x *Event) GetImportance() float64 {
 	return 0
 }
 
-func (x *Event) GetCallId() string {
+func (x *Event) GetCallIds() []string {
 	if x != nil {
-		return x.CallId
+		return x.CallIds
 	}
-	return ""
+	return nil
 }
 
 func (x *Event) GetPayload() []byte {
@@ -159,6 +161,13 @@ func (x *Event) GetReceiveTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Event) GetReasoning() bool {
+	if x != nil {
+		return x.Reasoning
+	}
+	return false
+}
+
 type AppendEventsRequest struct {
 	state        protoimpl.MessageState `protogen:"open.v1"`
 	User         string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
@@ -168,7 +177,17 @@ type AppendEventsRequest struct {
 	RequestId string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	// Holds the reply until the events are embedded and digested, for ten minutes
 	// or until just before the caller's deadline.
-	Wait          bool `protobuf:"varint,5,opt,name=wait,proto3" json:"wait,omitempty"`
+	Wait bool `protobuf:"varint,5,opt,name=wait,proto3" json:"wait,omitempty"`
+	// The conversation's last_seq, or the answer is ABORTED and gives the real one. Unset always appends.
+	ExpectedSeq *int64 `protobuf:"varint,6,opt,name=expected_seq,json=expectedSeq,proto3,oneof" json:"expected_seq,omitempty"`
+	// Who the caller takes to hold the history. If that is not so, the append is refused.
+	History HistoryOwner `protobuf:"varint,7,opt,name=history,proto3,enum=carryover.v1.HistoryOwner" json:"history,omitempty"`
+	// The agent's name, for a conversation that this call creates.
+	Agent string `protobuf:"bytes,8,opt,name=agent,proto3" json:"agent,omitempty"`
+	// Ids that the conversation can later be found by.
+	JoinKeys *JoinKeys `protobuf:"bytes,9,opt,name=join_keys,json=joinKeys,proto3" json:"join_keys,omitempty"`
+	// The provider's handle after these events, in a conversation whose history it holds.
+	Handle        *ProviderHandle `protobuf:"bytes,10,opt,name=handle,proto3" json:"handle,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -236,6 +255,41 @@ func (x *AppendEventsRequest) GetWait() bool {
 		return x.Wait
 	}
 	return false
+}
+
+func (x *AppendEventsRequest) GetExpectedSeq() int64 {
+	if x != nil && x.ExpectedSeq != nil {
+		return *x.ExpectedSeq
+	}
+	return 0
+}
+
+func (x *AppendEventsRequest) GetHistory() HistoryOwner {
+	if x != nil {
+		return x.History
+	}
+	return HistoryOwner_HISTORY_OWNER_UNSPECIFIED
+}
+
+func (x *AppendEventsRequest) GetAgent() string {
+	if x != nil {
+		return x.Agent
+	}
+	return ""
+}
+
+func (x *AppendEventsRequest) GetJoinKeys() *JoinKeys {
+	if x != nil {
+		return x.JoinKeys
+	}
+	return nil
+}
+
+func (x *AppendEventsRequest) GetHandle() *ProviderHandle {
+	if x != nil {
+		return x.Handle
+	}
+	return nil
 }
 
 type AppendEventsResponse struct {
@@ -316,8 +370,9 @@ type ListEventsRequest struct {
 	Conversation string                 `protobuf:"bytes,2,opt,name=conversation,proto3" json:"conversation,omitempty"`
 	// As in every list: 0 means 100, and more than 1,000 means 1,000. A page also
 	// ends at about 3 MiB, so only an empty next_page_token means the end.
-	PageSize      int32  `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
-	PageToken     string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageSize      int32       `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken     string      `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	Range         *EventRange `protobuf:"bytes,5,opt,name=range,proto3" json:"range,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -380,6 +435,86 @@ func (x *ListEventsRequest) GetPageToken() string {
 	return ""
 }
 
+func (x *ListEventsRequest) GetRange() *EventRange {
+	if x != nil {
+		return x.Range
+	}
+	return nil
+}
+
+// EventRange chooses part of a history.
+type EventRange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Only events after this sequence.
+	AfterSeq int64 `protobuf:"varint,1,opt,name=after_seq,json=afterSeq,proto3" json:"after_seq,omitempty"`
+	// Only events before this sequence. 0 means to the end.
+	BeforeSeq int64 `protobuf:"varint,2,opt,name=before_seq,json=beforeSeq,proto3" json:"before_seq,omitempty"`
+	// Only the last so many of those. Unset means all, and 0 means none.
+	Last *int32 `protobuf:"varint,3,opt,name=last,proto3,oneof" json:"last,omitempty"`
+	// Newest first.
+	Reverse       bool `protobuf:"varint,4,opt,name=reverse,proto3" json:"reverse,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EventRange) Reset() {
+	*x = EventRange{}
+	mi := &file_carryover_v1_episodic_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EventRange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EventRange) ProtoMessage() {}
+
+func (x *EventRange) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_episodic_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EventRange.ProtoReflect.Descriptor instead.
+func (*EventRange) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *EventRange) GetAfterSeq() int64 {
+	if x != nil {
+		return x.AfterSeq
+	}
+	return 0
+}
+
+func (x *EventRange) GetBeforeSeq() int64 {
+	if x != nil {
+		return x.BeforeSeq
+	}
+	return 0
+}
+
+func (x *EventRange) GetLast() int32 {
+	if x != nil && x.Last != nil {
+		return *x.Last
+	}
+	return 0
+}
+
+func (x *EventRange) GetReverse() bool {
+	if x != nil {
+		return x.Reverse
+	}
+	return false
+}
+
 type ListEventsResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Events        []*Event               `protobuf:"bytes,1,rep,name=events,proto3" json:"events,omitempty"`
@@ -390,7 +525,7 @@ type ListEventsResponse struct {
 
 func (x *ListEventsResponse) Reset() {
 	*x = ListEventsResponse{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[4]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -402,7 +537,7 @@ func (x *ListEventsResponse) String() string {
 func (*ListEventsResponse) ProtoMessage() {}
 
 func (x *ListEventsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[4]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -415,7 +550,7 @@ func (x *ListEventsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListEventsResponse.ProtoReflect.Descriptor instead.
 func (*ListEventsResponse) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{4}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ListEventsResponse) GetEvents() []*Event {
@@ -432,6 +567,496 @@ func (x *ListEventsResponse) GetNextPageToken() string {
 	return ""
 }
 
+type StreamEventsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	User          string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
+	Conversation  string                 `protobuf:"bytes,2,opt,name=conversation,proto3" json:"conversation,omitempty"`
+	Range         *EventRange            `protobuf:"bytes,3,opt,name=range,proto3" json:"range,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StreamEventsRequest) Reset() {
+	*x = StreamEventsRequest{}
+	mi := &file_carryover_v1_episodic_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StreamEventsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StreamEventsRequest) ProtoMessage() {}
+
+func (x *StreamEventsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_episodic_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StreamEventsRequest.ProtoReflect.Descriptor instead.
+func (*StreamEventsRequest) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *StreamEventsRequest) GetUser() string {
+	if x != nil {
+		return x.User
+	}
+	return ""
+}
+
+func (x *StreamEventsRequest) GetConversation() string {
+	if x != nil {
+		return x.Conversation
+	}
+	return ""
+}
+
+func (x *StreamEventsRequest) GetRange() *EventRange {
+	if x != nil {
+		return x.Range
+	}
+	return nil
+}
+
+type StreamEventsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Events        []*Event               `protobuf:"bytes,1,rep,name=events,proto3" json:"events,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StreamEventsResponse) Reset() {
+	*x = StreamEventsResponse{}
+	mi := &file_carryover_v1_episodic_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StreamEventsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StreamEventsResponse) ProtoMessage() {}
+
+func (x *StreamEventsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_episodic_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StreamEventsResponse.ProtoReflect.Descriptor instead.
+func (*StreamEventsResponse) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *StreamEventsResponse) GetEvents() []*Event {
+	if x != nil {
+		return x.Events
+	}
+	return nil
+}
+
+type WatchEventsRequest struct {
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	User         string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
+	Conversation string                 `protobuf:"bytes,2,opt,name=conversation,proto3" json:"conversation,omitempty"`
+	// From an earlier message. It overrides after_seq.
+	Cursor string `protobuf:"bytes,3,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Where to start: 0 is the beginning. Unset means from now on.
+	AfterSeq      *int64 `protobuf:"varint,4,opt,name=after_seq,json=afterSeq,proto3,oneof" json:"after_seq,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchEventsRequest) Reset() {
+	*x = WatchEventsRequest{}
+	mi := &file_carryover_v1_episodic_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchEventsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchEventsRequest) ProtoMessage() {}
+
+func (x *WatchEventsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_episodic_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchEventsRequest.ProtoReflect.Descriptor instead.
+func (*WatchEventsRequest) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *WatchEventsRequest) GetUser() string {
+	if x != nil {
+		return x.User
+	}
+	return ""
+}
+
+func (x *WatchEventsRequest) GetConversation() string {
+	if x != nil {
+		return x.Conversation
+	}
+	return ""
+}
+
+func (x *WatchEventsRequest) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+func (x *WatchEventsRequest) GetAfterSeq() int64 {
+	if x != nil && x.AfterSeq != nil {
+		return *x.AfterSeq
+	}
+	return 0
+}
+
+// WatchEventsResponse is one change. The first message has only a cursor.
+type WatchEventsResponse struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Cursor string                 `protobuf:"bytes,1,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Types that are valid to be assigned to Change:
+	//
+	//	*WatchEventsResponse_Event
+	//	*WatchEventsResponse_CutFromSeq
+	//	*WatchEventsResponse_Closed
+	Change        isWatchEventsResponse_Change `protobuf_oneof:"change"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchEventsResponse) Reset() {
+	*x = WatchEventsResponse{}
+	mi := &file_carryover_v1_episodic_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchEventsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchEventsResponse) ProtoMessage() {}
+
+func (x *WatchEventsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_episodic_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchEventsResponse.ProtoReflect.Descriptor instead.
+func (*WatchEventsResponse) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *WatchEventsResponse) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+func (x *WatchEventsResponse) GetChange() isWatchEventsResponse_Change {
+	if x != nil {
+		return x.Change
+	}
+	return nil
+}
+
+func (x *WatchEventsResponse) GetEvent() *Event {
+	if x != nil {
+		if x, ok := x.Change.(*WatchEventsResponse_Event); ok {
+			return x.Event
+		}
+	}
+	return nil
+}
+
+func (x *WatchEventsResponse) GetCutFromSeq() int64 {
+	if x != nil {
+		if x, ok := x.Change.(*WatchEventsResponse_CutFromSeq); ok {
+			return x.CutFromSeq
+		}
+	}
+	return 0
+}
+
+func (x *WatchEventsResponse) GetClosed() bool {
+	if x != nil {
+		if x, ok := x.Change.(*WatchEventsResponse_Closed); ok {
+			return x.Closed
+		}
+	}
+	return false
+}
+
+type isWatchEventsResponse_Change interface {
+	isWatchEventsResponse_Change()
+}
+
+type WatchEventsResponse_Event struct {
+	Event *Event `protobuf:"bytes,2,opt,name=event,proto3,oneof"`
+}
+
+type WatchEventsResponse_CutFromSeq struct {
+	// The events from this sequence on were taken out of the history. Those not yet sent never will be.
+	CutFromSeq int64 `protobuf:"varint,3,opt,name=cut_from_seq,json=cutFromSeq,proto3,oneof"`
+}
+
+type WatchEventsResponse_Closed struct {
+	// The conversation has closed, and the stream ends.
+	Closed bool `protobuf:"varint,4,opt,name=closed,proto3,oneof"`
+}
+
+func (*WatchEventsResponse_Event) isWatchEventsResponse_Change() {}
+
+func (*WatchEventsResponse_CutFromSeq) isWatchEventsResponse_Change() {}
+
+func (*WatchEventsResponse_Closed) isWatchEventsResponse_Change() {}
+
+type ReplaceEventsRequest struct {
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	User         string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
+	Conversation string                 `protobuf:"bytes,2,opt,name=conversation,proto3" json:"conversation,omitempty"`
+	// One of these is required.
+	//
+	// Types that are valid to be assigned to Suffix:
+	//
+	//	*ReplaceEventsRequest_FromSeq
+	//	*ReplaceEventsRequest_Last
+	Suffix isReplaceEventsRequest_Suffix `protobuf_oneof:"suffix"`
+	Events []*Event                      `protobuf:"bytes,5,rep,name=events,proto3" json:"events,omitempty"`
+	// As in AppendEventsRequest.
+	ExpectedSeq *int64 `protobuf:"varint,6,opt,name=expected_seq,json=expectedSeq,proto3,oneof" json:"expected_seq,omitempty"`
+	// By default the removed events are no longer recalled or learned from, though facts that were
+	// already learned stay. With this they leave only the history, as when a framework compacts it.
+	// Neither is an erasure.
+	KeepInMemory  bool   `protobuf:"varint,7,opt,name=keep_in_memory,json=keepInMemory,proto3" json:"keep_in_memory,omitempty"`
+	RequestId     string `protobuf:"bytes,8,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReplaceEventsRequest) Reset() {
+	*x = ReplaceEventsRequest{}
+	mi := &file_carryover_v1_episodic_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReplaceEventsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReplaceEventsRequest) ProtoMessage() {}
+
+func (x *ReplaceEventsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_episodic_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReplaceEventsRequest.ProtoReflect.Descriptor instead.
+func (*ReplaceEventsRequest) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *ReplaceEventsRequest) GetUser() string {
+	if x != nil {
+		return x.User
+	}
+	return ""
+}
+
+func (x *ReplaceEventsRequest) GetConversation() string {
+	if x != nil {
+		return x.Conversation
+	}
+	return ""
+}
+
+func (x *ReplaceEventsRequest) GetSuffix() isReplaceEventsRequest_Suffix {
+	if x != nil {
+		return x.Suffix
+	}
+	return nil
+}
+
+func (x *ReplaceEventsRequest) GetFromSeq() int64 {
+	if x != nil {
+		if x, ok := x.Suffix.(*ReplaceEventsRequest_FromSeq); ok {
+			return x.FromSeq
+		}
+	}
+	return 0
+}
+
+func (x *ReplaceEventsRequest) GetLast() int32 {
+	if x != nil {
+		if x, ok := x.Suffix.(*ReplaceEventsRequest_Last); ok {
+			return x.Last
+		}
+	}
+	return 0
+}
+
+func (x *ReplaceEventsRequest) GetEvents() []*Event {
+	if x != nil {
+		return x.Events
+	}
+	return nil
+}
+
+func (x *ReplaceEventsRequest) GetExpectedSeq() int64 {
+	if x != nil && x.ExpectedSeq != nil {
+		return *x.ExpectedSeq
+	}
+	return 0
+}
+
+func (x *ReplaceEventsRequest) GetKeepInMemory() bool {
+	if x != nil {
+		return x.KeepInMemory
+	}
+	return false
+}
+
+func (x *ReplaceEventsRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+type isReplaceEventsRequest_Suffix interface {
+	isReplaceEventsRequest_Suffix()
+}
+
+type ReplaceEventsRequest_FromSeq struct {
+	// The events from this sequence on. 1 clears the history.
+	FromSeq int64 `protobuf:"varint,3,opt,name=from_seq,json=fromSeq,proto3,oneof"`
+}
+
+type ReplaceEventsRequest_Last struct {
+	// The last so many events. 1 pops.
+	Last int32 `protobuf:"varint,4,opt,name=last,proto3,oneof"`
+}
+
+func (*ReplaceEventsRequest_FromSeq) isReplaceEventsRequest_Suffix() {}
+
+func (*ReplaceEventsRequest_Last) isReplaceEventsRequest_Suffix() {}
+
+type ReplaceEventsResponse struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Removed int64                  `protobuf:"varint,1,opt,name=removed,proto3" json:"removed,omitempty"`
+	// The last event removed, which is what a pop returns.
+	LastRemoved   *Event `protobuf:"bytes,2,opt,name=last_removed,json=lastRemoved,proto3" json:"last_removed,omitempty"`
+	Appended      int32  `protobuf:"varint,3,opt,name=appended,proto3" json:"appended,omitempty"`
+	LastSeq       int64  `protobuf:"varint,4,opt,name=last_seq,json=lastSeq,proto3" json:"last_seq,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReplaceEventsResponse) Reset() {
+	*x = ReplaceEventsResponse{}
+	mi := &file_carryover_v1_episodic_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReplaceEventsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReplaceEventsResponse) ProtoMessage() {}
+
+func (x *ReplaceEventsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_episodic_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReplaceEventsResponse.ProtoReflect.Descriptor instead.
+func (*ReplaceEventsResponse) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *ReplaceEventsResponse) GetRemoved() int64 {
+	if x != nil {
+		return x.Removed
+	}
+	return 0
+}
+
+func (x *ReplaceEventsResponse) GetLastRemoved() *Event {
+	if x != nil {
+		return x.LastRemoved
+	}
+	return nil
+}
+
+func (x *ReplaceEventsResponse) GetAppended() int32 {
+	if x != nil {
+		return x.Appended
+	}
+	return 0
+}
+
+func (x *ReplaceEventsResponse) GetLastSeq() int64 {
+	if x != nil {
+		return x.LastSeq
+	}
+	return 0
+}
+
 // Summary condenses a range of a conversation. The events themselves stay.
 type Summary struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -443,13 +1068,14 @@ type Summary struct {
 	// The key that wrote it, if one did.
 	Actor         string                 `protobuf:"bytes,5,opt,name=actor,proto3" json:"actor,omitempty"`
 	UpdateTime    *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	Manifest      *Manifest              `protobuf:"bytes,7,opt,name=manifest,proto3" json:"manifest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Summary) Reset() {
 	*x = Summary{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[5]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -461,7 +1087,7 @@ func (x *Summary) String() string {
 func (*Summary) ProtoMessage() {}
 
 func (x *Summary) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[5]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -474,7 +1100,7 @@ func (x *Summary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Summary.ProtoReflect.Descriptor instead.
 func (*Summary) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{5}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Summary) GetFromSeq() int64 {
@@ -519,6 +1145,13 @@ func (x *Summary) GetUpdateTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Summary) GetManifest() *Manifest {
+	if x != nil {
+		return x.Manifest
+	}
+	return nil
+}
+
 type ListSummariesRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	User          string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
@@ -531,7 +1164,7 @@ type ListSummariesRequest struct {
 
 func (x *ListSummariesRequest) Reset() {
 	*x = ListSummariesRequest{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[6]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -543,7 +1176,7 @@ func (x *ListSummariesRequest) String() string {
 func (*ListSummariesRequest) ProtoMessage() {}
 
 func (x *ListSummariesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[6]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -556,7 +1189,7 @@ func (x *ListSummariesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSummariesRequest.ProtoReflect.Descriptor instead.
 func (*ListSummariesRequest) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{6}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ListSummariesRequest) GetUser() string {
@@ -597,7 +1230,7 @@ type ListSummariesResponse struct {
 
 func (x *ListSummariesResponse) Reset() {
 	*x = ListSummariesResponse{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[7]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -609,7 +1242,7 @@ func (x *ListSummariesResponse) String() string {
 func (*ListSummariesResponse) ProtoMessage() {}
 
 func (x *ListSummariesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[7]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -622,7 +1255,7 @@ func (x *ListSummariesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSummariesResponse.ProtoReflect.Descriptor instead.
 func (*ListSummariesResponse) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{7}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ListSummariesResponse) GetSummaries() []*Summary {
@@ -654,7 +1287,7 @@ type ReplaceSummaryRequest struct {
 
 func (x *ReplaceSummaryRequest) Reset() {
 	*x = ReplaceSummaryRequest{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[8]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -666,7 +1299,7 @@ func (x *ReplaceSummaryRequest) String() string {
 func (*ReplaceSummaryRequest) ProtoMessage() {}
 
 func (x *ReplaceSummaryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[8]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -679,7 +1312,7 @@ func (x *ReplaceSummaryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplaceSummaryRequest.ProtoReflect.Descriptor instead.
 func (*ReplaceSummaryRequest) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{8}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ReplaceSummaryRequest) GetUser() string {
@@ -734,7 +1367,7 @@ type ReplaceSummaryResponse struct {
 
 func (x *ReplaceSummaryResponse) Reset() {
 	*x = ReplaceSummaryResponse{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[9]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -746,7 +1379,7 @@ func (x *ReplaceSummaryResponse) String() string {
 func (*ReplaceSummaryResponse) ProtoMessage() {}
 
 func (x *ReplaceSummaryResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[9]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -759,7 +1392,7 @@ func (x *ReplaceSummaryResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplaceSummaryResponse.ProtoReflect.Descriptor instead.
 func (*ReplaceSummaryResponse) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{9}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ReplaceSummaryResponse) GetSummary() *Summary {
@@ -780,7 +1413,7 @@ var File_carryover_v1_episodic_proto protoreflect.FileDescriptor
 
 const file_carryover_v1_episodic_proto_rawDesc = "" +
 	"\n" +
-	"\x1bcarryover/v1/episodic.proto\x12\fcarryover.v1\x1a\x1bcarryover/v1/decision.proto\x1a\x18carryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbf\x03\n" +
+	"\x1bcarryover/v1/episodic.proto\x12\fcarryover.v1\x1a\x1bcarryover/v1/decision.proto\x1a\x1acarryover/v1/history.proto\x1a\x1bcarryover/v1/manifest.proto\x1a\x18carryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe2\x03\n" +
 	"\x05Event\x12\x16\n" +
 	"\x02id\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x02id\x12\x10\n" +
 	"\x03seq\x18\x02 \x01(\x03R\x03seq\x129\n" +
@@ -790,34 +1423,88 @@ const file_carryover_v1_episodic_proto_rawDesc = "" +
 	"\x04time\x18\x06 \x01(\tB\x06\x9a\x84\x1c\x02\x18@R\x04time\x122\n" +
 	"\n" +
 	"importance\x18\a \x01(\x01B\r\x9a\x84\x1c\t)\x00\x00\x00\x00\x00\x00\xf0?H\x00R\n" +
-	"importance\x88\x01\x01\x12\x1f\n" +
-	"\acall_id\x18\b \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x06callId\x12#\n" +
+	"importance\x88\x01\x01\x12$\n" +
+	"\bcall_ids\x18\b \x03(\tB\t\x9a\x84\x1c\x05\x10\x01 \x80\x02R\acallIds\x12#\n" +
 	"\apayload\x18\t \x01(\fB\t\x9a\x84\x1c\x05\x18\x80\x80\x80\x10R\apayload\x12-\n" +
 	"\x0epayload_format\x18\n" +
 	" \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\rpayloadFormat\x12=\n" +
-	"\freceive_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\vreceiveTimeB\r\n" +
-	"\v_importance\"\xd4\x01\n" +
+	"\freceive_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\vreceiveTime\x12\x1c\n" +
+	"\treasoning\x18\f \x01(\bR\treasoningB\r\n" +
+	"\v_importance\"\xcc\x03\n" +
 	"\x13AppendEventsRequest\x12\x1c\n" +
 	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12,\n" +
 	"\fconversation\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\fconversation\x126\n" +
 	"\x06events\x18\x03 \x03(\v2\x13.carryover.v1.EventB\t\x9a\x84\x1c\x05\b\x01 \xe8\aR\x06events\x12%\n" +
 	"\n" +
 	"request_id\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\x12\x12\n" +
-	"\x04wait\x18\x05 \x01(\bR\x04wait\"\x81\x01\n" +
+	"\x04wait\x18\x05 \x01(\bR\x04wait\x12&\n" +
+	"\fexpected_seq\x18\x06 \x01(\x03H\x00R\vexpectedSeq\x88\x01\x01\x124\n" +
+	"\ahistory\x18\a \x01(\x0e2\x1a.carryover.v1.HistoryOwnerR\ahistory\x12\x1c\n" +
+	"\x05agent\x18\b \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x05agent\x123\n" +
+	"\tjoin_keys\x18\t \x01(\v2\x16.carryover.v1.JoinKeysR\bjoinKeys\x124\n" +
+	"\x06handle\x18\n" +
+	" \x01(\v2\x1c.carryover.v1.ProviderHandleR\x06handleB\x0f\n" +
+	"\r_expected_seq\"\x81\x01\n" +
 	"\x14AppendEventsResponse\x12\x1a\n" +
 	"\bdigested\x18\x01 \x01(\bR\bdigested\x12\x1a\n" +
 	"\bappended\x18\x02 \x01(\x05R\bappended\x12\x19\n" +
 	"\blast_seq\x18\x03 \x01(\x03R\alastSeq\x12\x16\n" +
-	"\x06erased\x18\x04 \x01(\bR\x06erased\"\x9b\x01\n" +
+	"\x06erased\x18\x04 \x01(\bR\x06erased\"\xcb\x01\n" +
 	"\x11ListEventsRequest\x12\x1c\n" +
 	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12,\n" +
 	"\fconversation\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\fconversation\x12\x1b\n" +
 	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x04 \x01(\tR\tpageToken\"i\n" +
+	"page_token\x18\x04 \x01(\tR\tpageToken\x12.\n" +
+	"\x05range\x18\x05 \x01(\v2\x18.carryover.v1.EventRangeR\x05range\"\x84\x01\n" +
+	"\n" +
+	"EventRange\x12\x1b\n" +
+	"\tafter_seq\x18\x01 \x01(\x03R\bafterSeq\x12\x1d\n" +
+	"\n" +
+	"before_seq\x18\x02 \x01(\x03R\tbeforeSeq\x12\x17\n" +
+	"\x04last\x18\x03 \x01(\x05H\x00R\x04last\x88\x01\x01\x12\x18\n" +
+	"\areverse\x18\x04 \x01(\bR\areverseB\a\n" +
+	"\x05_last\"i\n" +
 	"\x12ListEventsResponse\x12+\n" +
 	"\x06events\x18\x01 \x03(\v2\x13.carryover.v1.EventR\x06events\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xd0\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x91\x01\n" +
+	"\x13StreamEventsRequest\x12\x1c\n" +
+	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12,\n" +
+	"\fconversation\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\fconversation\x12.\n" +
+	"\x05range\x18\x03 \x01(\v2\x18.carryover.v1.EventRangeR\x05range\"C\n" +
+	"\x14StreamEventsResponse\x12+\n" +
+	"\x06events\x18\x01 \x03(\v2\x13.carryover.v1.EventR\x06events\"\xb1\x01\n" +
+	"\x12WatchEventsRequest\x12\x1c\n" +
+	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12,\n" +
+	"\fconversation\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\fconversation\x12\x1f\n" +
+	"\x06cursor\x18\x03 \x01(\tB\a\x9a\x84\x1c\x03\x18\x80\x04R\x06cursor\x12 \n" +
+	"\tafter_seq\x18\x04 \x01(\x03H\x00R\bafterSeq\x88\x01\x01B\f\n" +
+	"\n" +
+	"_after_seq\"\xa2\x01\n" +
+	"\x13WatchEventsResponse\x12\x16\n" +
+	"\x06cursor\x18\x01 \x01(\tR\x06cursor\x12+\n" +
+	"\x05event\x18\x02 \x01(\v2\x13.carryover.v1.EventH\x00R\x05event\x12\"\n" +
+	"\fcut_from_seq\x18\x03 \x01(\x03H\x00R\n" +
+	"cutFromSeq\x12\x18\n" +
+	"\x06closed\x18\x04 \x01(\bH\x00R\x06closedB\b\n" +
+	"\x06change\"\xdb\x02\n" +
+	"\x14ReplaceEventsRequest\x12\x1c\n" +
+	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12,\n" +
+	"\fconversation\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\fconversation\x12\x1b\n" +
+	"\bfrom_seq\x18\x03 \x01(\x03H\x00R\afromSeq\x12\x14\n" +
+	"\x04last\x18\x04 \x01(\x05H\x00R\x04last\x124\n" +
+	"\x06events\x18\x05 \x03(\v2\x13.carryover.v1.EventB\a\x9a\x84\x1c\x03 \xe8\aR\x06events\x12&\n" +
+	"\fexpected_seq\x18\x06 \x01(\x03H\x01R\vexpectedSeq\x88\x01\x01\x12$\n" +
+	"\x0ekeep_in_memory\x18\a \x01(\bR\fkeepInMemory\x12%\n" +
+	"\n" +
+	"request_id\x18\b \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestIdB\b\n" +
+	"\x06suffixB\x0f\n" +
+	"\r_expected_seq\"\xa0\x01\n" +
+	"\x15ReplaceEventsResponse\x12\x18\n" +
+	"\aremoved\x18\x01 \x01(\x03R\aremoved\x126\n" +
+	"\flast_removed\x18\x02 \x01(\v2\x13.carryover.v1.EventR\vlastRemoved\x12\x1a\n" +
+	"\bappended\x18\x03 \x01(\x05R\bappended\x12\x19\n" +
+	"\blast_seq\x18\x04 \x01(\x03R\alastSeq\"\x84\x02\n" +
 	"\aSummary\x12\x19\n" +
 	"\bfrom_seq\x18\x01 \x01(\x03R\afromSeq\x12\x15\n" +
 	"\x06to_seq\x18\x02 \x01(\x03R\x05toSeq\x12\x12\n" +
@@ -825,7 +1512,8 @@ const file_carryover_v1_episodic_proto_rawDesc = "" +
 	"\x06origin\x18\x04 \x01(\x0e2\x14.carryover.v1.OriginR\x06origin\x12\x14\n" +
 	"\x05actor\x18\x05 \x01(\tR\x05actor\x12;\n" +
 	"\vupdate_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"updateTime\"\x9e\x01\n" +
+	"updateTime\x122\n" +
+	"\bmanifest\x18\a \x01(\v2\x16.carryover.v1.ManifestR\bmanifest\"\x9e\x01\n" +
 	"\x14ListSummariesRequest\x12\x1c\n" +
 	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12,\n" +
 	"\fconversation\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\fconversation\x12\x1b\n" +
@@ -845,11 +1533,14 @@ const file_carryover_v1_episodic_proto_rawDesc = "" +
 	"request_id\x18\x06 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\"}\n" +
 	"\x16ReplaceSummaryResponse\x12/\n" +
 	"\asummary\x18\x01 \x01(\v2\x15.carryover.v1.SummaryR\asummary\x122\n" +
-	"\bdecision\x18\x02 \x01(\v2\x16.carryover.v1.DecisionR\bdecision2\xf0\x02\n" +
+	"\bdecision\x18\x02 \x01(\v2\x16.carryover.v1.DecisionR\bdecision2\xf9\x04\n" +
 	"\x0fEpisodicService\x12U\n" +
-	"\fAppendEvents\x12!.carryover.v1.AppendEventsRequest\x1a\".carryover.v1.AppendEventsResponse\x12O\n" +
+	"\fAppendEvents\x12!.carryover.v1.AppendEventsRequest\x1a\".carryover.v1.AppendEventsResponse\x12X\n" +
+	"\rReplaceEvents\x12\".carryover.v1.ReplaceEventsRequest\x1a#.carryover.v1.ReplaceEventsResponse\x12O\n" +
 	"\n" +
-	"ListEvents\x12\x1f.carryover.v1.ListEventsRequest\x1a .carryover.v1.ListEventsResponse\x12X\n" +
+	"ListEvents\x12\x1f.carryover.v1.ListEventsRequest\x1a .carryover.v1.ListEventsResponse\x12W\n" +
+	"\fStreamEvents\x12!.carryover.v1.StreamEventsRequest\x1a\".carryover.v1.StreamEventsResponse0\x01\x12T\n" +
+	"\vWatchEvents\x12 .carryover.v1.WatchEventsRequest\x1a!.carryover.v1.WatchEventsResponse0\x01\x12X\n" +
 	"\rListSummaries\x12\".carryover.v1.ListSummariesRequest\x1a#.carryover.v1.ListSummariesResponse\x12[\n" +
 	"\x0eReplaceSummary\x12#.carryover.v1.ReplaceSummaryRequest\x1a$.carryover.v1.ReplaceSummaryResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
@@ -865,44 +1556,71 @@ func file_carryover_v1_episodic_proto_rawDescGZIP() []byte {
 	return file_carryover_v1_episodic_proto_rawDescData
 }
 
-var file_carryover_v1_episodic_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_carryover_v1_episodic_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_carryover_v1_episodic_proto_goTypes = []any{
 	(*Event)(nil),                  // 0: carryover.v1.Event
 	(*AppendEventsRequest)(nil),    // 1: carryover.v1.AppendEventsRequest
 	(*AppendEventsResponse)(nil),   // 2: carryover.v1.AppendEventsResponse
 	(*ListEventsRequest)(nil),      // 3: carryover.v1.ListEventsRequest
-	(*ListEventsResponse)(nil),     // 4: carryover.v1.ListEventsResponse
-	(*Summary)(nil),                // 5: carryover.v1.Summary
-	(*ListSummariesRequest)(nil),   // 6: carryover.v1.ListSummariesRequest
-	(*ListSummariesResponse)(nil),  // 7: carryover.v1.ListSummariesResponse
-	(*ReplaceSummaryRequest)(nil),  // 8: carryover.v1.ReplaceSummaryRequest
-	(*ReplaceSummaryResponse)(nil), // 9: carryover.v1.ReplaceSummaryResponse
-	(*timestamppb.Timestamp)(nil),  // 10: google.protobuf.Timestamp
-	(Origin)(0),                    // 11: carryover.v1.Origin
-	(*Decision)(nil),               // 12: carryover.v1.Decision
+	(*EventRange)(nil),             // 4: carryover.v1.EventRange
+	(*ListEventsResponse)(nil),     // 5: carryover.v1.ListEventsResponse
+	(*StreamEventsRequest)(nil),    // 6: carryover.v1.StreamEventsRequest
+	(*StreamEventsResponse)(nil),   // 7: carryover.v1.StreamEventsResponse
+	(*WatchEventsRequest)(nil),     // 8: carryover.v1.WatchEventsRequest
+	(*WatchEventsResponse)(nil),    // 9: carryover.v1.WatchEventsResponse
+	(*ReplaceEventsRequest)(nil),   // 10: carryover.v1.ReplaceEventsRequest
+	(*ReplaceEventsResponse)(nil),  // 11: carryover.v1.ReplaceEventsResponse
+	(*Summary)(nil),                // 12: carryover.v1.Summary
+	(*ListSummariesRequest)(nil),   // 13: carryover.v1.ListSummariesRequest
+	(*ListSummariesResponse)(nil),  // 14: carryover.v1.ListSummariesResponse
+	(*ReplaceSummaryRequest)(nil),  // 15: carryover.v1.ReplaceSummaryRequest
+	(*ReplaceSummaryResponse)(nil), // 16: carryover.v1.ReplaceSummaryResponse
+	(*timestamppb.Timestamp)(nil),  // 17: google.protobuf.Timestamp
+	(HistoryOwner)(0),              // 18: carryover.v1.HistoryOwner
+	(*JoinKeys)(nil),               // 19: carryover.v1.JoinKeys
+	(*ProviderHandle)(nil),         // 20: carryover.v1.ProviderHandle
+	(Origin)(0),                    // 21: carryover.v1.Origin
+	(*Manifest)(nil),               // 22: carryover.v1.Manifest
+	(*Decision)(nil),               // 23: carryover.v1.Decision
 }
 var file_carryover_v1_episodic_proto_depIdxs = []int32{
-	10, // 0: carryover.v1.Event.receive_time:type_name -> google.protobuf.Timestamp
+	17, // 0: carryover.v1.Event.receive_time:type_name -> google.protobuf.Timestamp
 	0,  // 1: carryover.v1.AppendEventsRequest.events:type_name -> carryover.v1.Event
-	0,  // 2: carryover.v1.ListEventsResponse.events:type_name -> carryover.v1.Event
-	11, // 3: carryover.v1.Summary.origin:type_name -> carryover.v1.Origin
-	10, // 4: carryover.v1.Summary.update_time:type_name -> google.protobuf.Timestamp
-	5,  // 5: carryover.v1.ListSummariesResponse.summaries:type_name -> carryover.v1.Summary
-	5,  // 6: carryover.v1.ReplaceSummaryResponse.summary:type_name -> carryover.v1.Summary
-	12, // 7: carryover.v1.ReplaceSummaryResponse.decision:type_name -> carryover.v1.Decision
-	1,  // 8: carryover.v1.EpisodicService.AppendEvents:input_type -> carryover.v1.AppendEventsRequest
-	3,  // 9: carryover.v1.EpisodicService.ListEvents:input_type -> carryover.v1.ListEventsRequest
-	6,  // 10: carryover.v1.EpisodicService.ListSummaries:input_type -> carryover.v1.ListSummariesRequest
-	8,  // 11: carryover.v1.EpisodicService.ReplaceSummary:input_type -> carryover.v1.ReplaceSummaryRequest
-	2,  // 12: carryover.v1.EpisodicService.AppendEvents:output_type -> carryover.v1.AppendEventsResponse
-	4,  // 13: carryover.v1.EpisodicService.ListEvents:output_type -> carryover.v1.ListEventsResponse
-	7,  // 14: carryover.v1.EpisodicService.ListSummaries:output_type -> carryover.v1.ListSummariesResponse
-	9,  // 15: carryover.v1.EpisodicService.ReplaceSummary:output_type -> carryover.v1.ReplaceSummaryResponse
-	12, // [12:16] is the sub-list for method output_type
-	8,  // [8:12] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	18, // 2: carryover.v1.AppendEventsRequest.history:type_name -> carryover.v1.HistoryOwner
+	19, // 3: carryover.v1.AppendEventsRequest.join_keys:type_name -> carryover.v1.JoinKeys
+	20, // 4: carryover.v1.AppendEventsRequest.handle:type_name -> carryover.v1.ProviderHandle
+	4,  // 5: carryover.v1.ListEventsRequest.range:type_name -> carryover.v1.EventRange
+	0,  // 6: carryover.v1.ListEventsResponse.events:type_name -> carryover.v1.Event
+	4,  // 7: carryover.v1.StreamEventsRequest.range:type_name -> carryover.v1.EventRange
+	0,  // 8: carryover.v1.StreamEventsResponse.events:type_name -> carryover.v1.Event
+	0,  // 9: carryover.v1.WatchEventsResponse.event:type_name -> carryover.v1.Event
+	0,  // 10: carryover.v1.ReplaceEventsRequest.events:type_name -> carryover.v1.Event
+	0,  // 11: carryover.v1.ReplaceEventsResponse.last_removed:type_name -> carryover.v1.Event
+	21, // 12: carryover.v1.Summary.origin:type_name -> carryover.v1.Origin
+	17, // 13: carryover.v1.Summary.update_time:type_name -> google.protobuf.Timestamp
+	22, // 14: carryover.v1.Summary.manifest:type_name -> carryover.v1.Manifest
+	12, // 15: carryover.v1.ListSummariesResponse.summaries:type_name -> carryover.v1.Summary
+	12, // 16: carryover.v1.ReplaceSummaryResponse.summary:type_name -> carryover.v1.Summary
+	23, // 17: carryover.v1.ReplaceSummaryResponse.decision:type_name -> carryover.v1.Decision
+	1,  // 18: carryover.v1.EpisodicService.AppendEvents:input_type -> carryover.v1.AppendEventsRequest
+	10, // 19: carryover.v1.EpisodicService.ReplaceEvents:input_type -> carryover.v1.ReplaceEventsRequest
+	3,  // 20: carryover.v1.EpisodicService.ListEvents:input_type -> carryover.v1.ListEventsRequest
+	6,  // 21: carryover.v1.EpisodicService.StreamEvents:input_type -> carryover.v1.StreamEventsRequest
+	8,  // 22: carryover.v1.EpisodicService.WatchEvents:input_type -> carryover.v1.WatchEventsRequest
+	13, // 23: carryover.v1.EpisodicService.ListSummaries:input_type -> carryover.v1.ListSummariesRequest
+	15, // 24: carryover.v1.EpisodicService.ReplaceSummary:input_type -> carryover.v1.ReplaceSummaryRequest
+	2,  // 25: carryover.v1.EpisodicService.AppendEvents:output_type -> carryover.v1.AppendEventsResponse
+	11, // 26: carryover.v1.EpisodicService.ReplaceEvents:output_type -> carryover.v1.ReplaceEventsResponse
+	5,  // 27: carryover.v1.EpisodicService.ListEvents:output_type -> carryover.v1.ListEventsResponse
+	7,  // 28: carryover.v1.EpisodicService.StreamEvents:output_type -> carryover.v1.StreamEventsResponse
+	9,  // 29: carryover.v1.EpisodicService.WatchEvents:output_type -> carryover.v1.WatchEventsResponse
+	14, // 30: carryover.v1.EpisodicService.ListSummaries:output_type -> carryover.v1.ListSummariesResponse
+	16, // 31: carryover.v1.EpisodicService.ReplaceSummary:output_type -> carryover.v1.ReplaceSummaryResponse
+	25, // [25:32] is the sub-list for method output_type
+	18, // [18:25] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_carryover_v1_episodic_proto_init() }
@@ -911,15 +1629,29 @@ func file_carryover_v1_episodic_proto_init() {
 		return
 	}
 	file_carryover_v1_decision_proto_init()
+	file_carryover_v1_history_proto_init()
+	file_carryover_v1_manifest_proto_init()
 	file_carryover_v1_rules_proto_init()
 	file_carryover_v1_episodic_proto_msgTypes[0].OneofWrappers = []any{}
+	file_carryover_v1_episodic_proto_msgTypes[1].OneofWrappers = []any{}
+	file_carryover_v1_episodic_proto_msgTypes[4].OneofWrappers = []any{}
+	file_carryover_v1_episodic_proto_msgTypes[8].OneofWrappers = []any{}
+	file_carryover_v1_episodic_proto_msgTypes[9].OneofWrappers = []any{
+		(*WatchEventsResponse_Event)(nil),
+		(*WatchEventsResponse_CutFromSeq)(nil),
+		(*WatchEventsResponse_Closed)(nil),
+	}
+	file_carryover_v1_episodic_proto_msgTypes[10].OneofWrappers = []any{
+		(*ReplaceEventsRequest_FromSeq)(nil),
+		(*ReplaceEventsRequest_Last)(nil),
+	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_carryover_v1_episodic_proto_rawDesc), len(file_carryover_v1_episodic_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   10,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -20,7 +20,10 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	EpisodicService_AppendEvents_FullMethodName   = "/carryover.v1.EpisodicService/AppendEvents"
+	EpisodicService_ReplaceEvents_FullMethodName  = "/carryover.v1.EpisodicService/ReplaceEvents"
 	EpisodicService_ListEvents_FullMethodName     = "/carryover.v1.EpisodicService/ListEvents"
+	EpisodicService_StreamEvents_FullMethodName   = "/carryover.v1.EpisodicService/StreamEvents"
+	EpisodicService_WatchEvents_FullMethodName    = "/carryover.v1.EpisodicService/WatchEvents"
 	EpisodicService_ListSummaries_FullMethodName  = "/carryover.v1.EpisodicService/ListSummaries"
 	EpisodicService_ReplaceSummary_FullMethodName = "/carryover.v1.EpisodicService/ReplaceSummary"
 )
@@ -35,9 +38,17 @@ type EpisodicServiceClient interface {
 	// and the conversation if they are new. Once it answers, the events are durable
 	// and can be recalled by their words. Vectors and facts follow in the background.
 	AppendEvents(ctx context.Context, in *AppendEventsRequest, opts ...grpc.CallOption) (*AppendEventsResponse, error)
-	// ListEvents reads a conversation in order. An unknown one is empty.
+	// ReplaceEvents takes a suffix out of the history and appends events in its place,
+	// in one step: pop, clear or rewrite. The cut takes a sequence number of its own.
+	ReplaceEvents(ctx context.Context, in *ReplaceEventsRequest, opts ...grpc.CallOption) (*ReplaceEventsResponse, error)
+	// ListEvents reads a conversation's history a page at a time. An unknown one is empty.
 	ListEvents(ctx context.Context, in *ListEventsRequest, opts ...grpc.CallOption) (*ListEventsResponse, error)
-	// ListSummaries reads a conversation's summaries in order.
+	// StreamEvents reads a history of any size in one call, as far as it reached when the call began.
+	StreamEvents(ctx context.Context, in *StreamEventsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[StreamEventsResponse], error)
+	// WatchEvents follows a conversation, which need not exist yet, until it closes. If the stream
+	// breaks, call it again on any replica with the last cursor: nothing is missed or repeated.
+	WatchEvents(ctx context.Context, in *WatchEventsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchEventsResponse], error)
+	// ListSummaries reads the summaries that digests wrote of a conversation, in order.
 	ListSummaries(ctx context.Context, in *ListSummariesRequest, opts ...grpc.CallOption) (*ListSummariesResponse, error)
 	// ReplaceSummary rewrites one summary. It needs a curator's or an admin's key.
 	ReplaceSummary(ctx context.Context, in *ReplaceSummaryRequest, opts ...grpc.CallOption) (*ReplaceSummaryResponse, error)
@@ -61,6 +72,16 @@ func (c *episodicServiceClient) AppendEvents(ctx context.Context, in *AppendEven
 	return out, nil
 }
 
+func (c *episodicServiceClient) ReplaceEvents(ctx context.Context, in *ReplaceEventsRequest, opts ...grpc.CallOption) (*ReplaceEventsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReplaceEventsResponse)
+	err := c.cc.Invoke(ctx, EpisodicService_ReplaceEvents_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *episodicServiceClient) ListEvents(ctx context.Context, in *ListEventsRequest, opts ...grpc.CallOption) (*ListEventsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListEventsResponse)
@@ -70,6 +91,44 @@ func (c *episodicServiceClient) ListEvents(ctx context.Context, in *ListEventsRe
 	}
 	return out, nil
 }
+
+func (c *episodicServiceClient) StreamEvents(ctx context.Context, in *StreamEventsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[StreamEventsResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &EpisodicService_ServiceDesc.Streams[0], EpisodicService_StreamEvents_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[StreamEventsRequest, StreamEventsResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type EpisodicService_StreamEventsClient = grpc.ServerStreamingClient[StreamEventsResponse]
+
+func (c *episodicServiceClient) WatchEvents(ctx context.Context, in *WatchEventsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchEventsResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &EpisodicService_ServiceDesc.Streams[1], EpisodicService_WatchEvents_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[WatchEventsRequest, WatchEventsResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type EpisodicService_WatchEventsClient = grpc.ServerStreamingClient[WatchEventsResponse]
 
 func (c *episodicServiceClient) ListSummaries(ctx context.Context, in *ListSummariesRequest, opts ...grpc.CallOption) (*ListSummariesResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
@@ -101,9 +160,17 @@ type EpisodicServiceServer interface {
 	// and the conversation if they are new. Once it answers, the events are durable
 	// and can be recalled by their words. Vectors and facts follow in the background.
 	AppendEvents(context.Context, *AppendEventsRequest) (*AppendEventsResponse, error)
-	// ListEvents reads a conversation in order. An unknown one is empty.
+	// ReplaceEvents takes a suffix out of the history and appends events in its place,
+	// in one step: pop, clear or rewrite. The cut takes a sequence number of its own.
+	ReplaceEvents(context.Context, *ReplaceEventsRequest) (*ReplaceEventsResponse, error)
+	// ListEvents reads a conversation's history a page at a time. An unknown one is empty.
 	ListEvents(context.Context, *ListEventsRequest) (*ListEventsResponse, error)
-	// ListSummaries reads a conversation's summaries in order.
+	// StreamEvents reads a history of any size in one call, as far as it reached when the call began.
+	StreamEvents(*StreamEventsRequest, grpc.ServerStreamingServer[StreamEventsResponse]) error
+	// WatchEvents follows a conversation, which need not exist yet, until it closes. If the stream
+	// breaks, call it again on any replica with the last cursor: nothing is missed or repeated.
+	WatchEvents(*WatchEventsRequest, grpc.ServerStreamingServer[WatchEventsResponse]) error
+	// ListSummaries reads the summaries that digests wrote of a conversation, in order.
 	ListSummaries(context.Context, *ListSummariesRequest) (*ListSummariesResponse, error)
 	// ReplaceSummary rewrites one summary. It needs a curator's or an admin's key.
 	ReplaceSummary(context.Context, *ReplaceSummaryRequest) (*ReplaceSummaryResponse, error)
@@ -120,8 +187,17 @@ type UnimplementedEpisodicServiceServer struct{}
 func (UnimplementedEpisodicServiceServer) AppendEvents(context.Context, *AppendEventsRequest) (*AppendEventsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method AppendEvents not implemented")
 }
+func (UnimplementedEpisodicServiceServer) ReplaceEvents(context.Context, *ReplaceEventsRequest) (*ReplaceEventsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReplaceEvents not implemented")
+}
 func (UnimplementedEpisodicServiceServer) ListEvents(context.Context, *ListEventsRequest) (*ListEventsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListEvents not implemented")
+}
+func (UnimplementedEpisodicServiceServer) StreamEvents(*StreamEventsRequest, grpc.ServerStreamingServer[StreamEventsResponse]) error {
+	return status.Error(codes.Unimplemented, "method StreamEvents not implemented")
+}
+func (UnimplementedEpisodicServiceServer) WatchEvents(*WatchEventsRequest, grpc.ServerStreamingServer[WatchEventsResponse]) error {
+	return status.Error(codes.Unimplemented, "method WatchEvents not implemented")
 }
 func (UnimplementedEpisodicServiceServer) ListSummaries(context.Context, *ListSummariesRequest) (*ListSummariesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListSummaries not implemented")
@@ -168,6 +244,24 @@ func _EpisodicService_AppendEvents_Handler(srv interface{}, ctx context.Context,
 	return interceptor(ctx, in, info, handler)
 }
 
+func _EpisodicService_ReplaceEvents_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReplaceEventsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EpisodicServiceServer).ReplaceEvents(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: EpisodicService_ReplaceEvents_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EpisodicServiceServer).ReplaceEvents(ctx, req.(*ReplaceEventsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _EpisodicService_ListEvents_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListEventsRequest)
 	if err := dec(in); err != nil {
@@ -185,6 +279,28 @@ func _EpisodicService_ListEvents_Handler(srv interface{}, ctx context.Context, d
 	}
 	return interceptor(ctx, in, info, handler)
 }
+
+func _EpisodicService_StreamEvents_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(StreamEventsRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(EpisodicServiceServer).StreamEvents(m, &grpc.GenericServerStream[StreamEventsRequest, StreamEventsResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type EpisodicService_StreamEventsServer = grpc.ServerStreamingServer[StreamEventsResponse]
+
+func _EpisodicService_WatchEvents_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(WatchEventsRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(EpisodicServiceServer).WatchEvents(m, &grpc.GenericServerStream[WatchEventsRequest, WatchEventsResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type EpisodicService_WatchEventsServer = grpc.ServerStreamingServer[WatchEventsResponse]
 
 func _EpisodicService_ListSummaries_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListSummariesRequest)
@@ -234,6 +350,10 @@ var EpisodicService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _EpisodicService_AppendEvents_Handler,
 		},
 		{
+			MethodName: "ReplaceEvents",
+			Handler:    _EpisodicService_ReplaceEvents_Handler,
+		},
+		{
 			MethodName: "ListEvents",
 			Handler:    _EpisodicService_ListEvents_Handler,
 		},
@@ -246,6 +366,17 @@ var EpisodicService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _EpisodicService_ReplaceSummary_Handler,
 		},
 	},
-	Streams:  []grpc.StreamDesc{},
+	Streams: []grpc.StreamDesc{
+		{
+			StreamName:    "StreamEvents",
+			Handler:       _EpisodicService_StreamEvents_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "WatchEvents",
+			Handler:       _EpisodicService_WatchEvents_Handler,
+			ServerStreams: true,
+		},
+	},
 	Metadata: "carryover/v1/episodic.proto",
 }

@@ -241,6 +241,7 @@ type Fact struct {
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,18,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	// When its lifetime ends or, if it is held, when it lapses.
 	ExpireTime    *timestamppb.Timestamp `protobuf:"bytes,19,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	Manifest      *Manifest              `protobuf:"bytes,20,opt,name=manifest,proto3" json:"manifest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -408,11 +409,18 @@ func (x *Fact) GetExpireTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Fact) GetManifest() *Manifest {
+	if x != nil {
+		return x.Manifest
+	}
+	return nil
+}
+
 var File_carryover_v1_fact_proto protoreflect.FileDescriptor
 
 const file_carryover_v1_fact_proto_rawDesc = "" +
 	"\n" +
-	"\x17carryover/v1/fact.proto\x12\fcarryover.v1\x1a\x1bcarryover/v1/decision.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xec\x05\n" +
+	"\x17carryover/v1/fact.proto\x12\fcarryover.v1\x1a\x1bcarryover/v1/decision.proto\x1a\x1bcarryover/v1/manifest.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa0\x06\n" +
 	"\x04Fact\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12&\n" +
@@ -438,7 +446,8 @@ const file_carryover_v1_fact_proto_rawDesc = "" +
 	"\vcreate_time\x18\x12 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12;\n" +
 	"\vexpire_time\x18\x13 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"expireTime*\x80\x01\n" +
+	"expireTime\x122\n" +
+	"\bmanifest\x18\x14 \x01(\v2\x16.carryover.v1.ManifestR\bmanifest*\x80\x01\n" +
 	"\x04Kind\x12\x14\n" +
 	"\x10KIND_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fKIND_PROFILE\x10\x01\x12\x13\n" +
@@ -483,22 +492,24 @@ var file_carryover_v1_fact_proto_goTypes = []any{
 	(*Fact)(nil),                  // 3: carryover.v1.Fact
 	(*Evidence)(nil),              // 4: carryover.v1.Evidence
 	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
+	(*Manifest)(nil),              // 6: carryover.v1.Manifest
 }
 var file_carryover_v1_fact_proto_depIdxs = []int32{
-	0, // 0: carryover.v1.Fact.kind:type_name -> carryover.v1.Kind
-	1, // 1: carryover.v1.Fact.source:type_name -> carryover.v1.Source
-	2, // 2: carryover.v1.Fact.status:type_name -> carryover.v1.FactStatus
-	4, // 3: carryover.v1.Fact.evidence:type_name -> carryover.v1.Evidence
-	5, // 4: carryover.v1.Fact.valid_from:type_name -> google.protobuf.Timestamp
-	5, // 5: carryover.v1.Fact.valid_to:type_name -> google.protobuf.Timestamp
-	5, // 6: carryover.v1.Fact.confirm_time:type_name -> google.protobuf.Timestamp
-	5, // 7: carryover.v1.Fact.create_time:type_name -> google.protobuf.Timestamp
-	5, // 8: carryover.v1.Fact.expire_time:type_name -> google.protobuf.Timestamp
-	9, // [9:9] is the sub-list for method output_type
-	9, // [9:9] is the sub-list for method input_type
-	9, // [9:9] is the sub-list for extension type_name
-	9, // [9:9] is the sub-list for extension extendee
-	0, // [0:9] is the sub-list for field type_name
+	0,  // 0: carryover.v1.Fact.kind:type_name -> carryover.v1.Kind
+	1,  // 1: carryover.v1.Fact.source:type_name -> carryover.v1.Source
+	2,  // 2: carryover.v1.Fact.status:type_name -> carryover.v1.FactStatus
+	4,  // 3: carryover.v1.Fact.evidence:type_name -> carryover.v1.Evidence
+	5,  // 4: carryover.v1.Fact.valid_from:type_name -> google.protobuf.Timestamp
+	5,  // 5: carryover.v1.Fact.valid_to:type_name -> google.protobuf.Timestamp
+	5,  // 6: carryover.v1.Fact.confirm_time:type_name -> google.protobuf.Timestamp
+	5,  // 7: carryover.v1.Fact.create_time:type_name -> google.protobuf.Timestamp
+	5,  // 8: carryover.v1.Fact.expire_time:type_name -> google.protobuf.Timestamp
+	6,  // 9: carryover.v1.Fact.manifest:type_name -> carryover.v1.Manifest
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_carryover_v1_fact_proto_init() }
@@ -507,6 +518,7 @@ func file_carryover_v1_fact_proto_init() {
 		return
 	}
 	file_carryover_v1_decision_proto_init()
+	file_carryover_v1_manifest_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -199,8 +199,12 @@ type RecallRequest struct {
 	Weights *Weights               `protobuf:"bytes,7,opt,name=weights,proto3" json:"weights,omitempty"`
 	// Shared spaces whose facts are searched too.
 	Spaces []string `protobuf:"bytes,8,rep,name=spaces,proto3" json:"spaces,omitempty"`
-	// The present conversation. Words held for review are masked in all others.
-	Conversation  string `protobuf:"bytes,9,opt,name=conversation,proto3" json:"conversation,omitempty"`
+	// The present conversation. Words held for review are masked in all others. A standalone one recalls nothing.
+	Conversation string `protobuf:"bytes,9,opt,name=conversation,proto3" json:"conversation,omitempty"`
+	// The present run, for facts that live no longer than one.
+	RunId string `protobuf:"bytes,10,opt,name=run_id,json=runId,proto3" json:"run_id,omitempty"`
+	// Leaves a record of the ids returned, which ListRecalls reads for 30 days.
+	TraceId       string `protobuf:"bytes,11,opt,name=trace_id,json=traceId,proto3" json:"trace_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -294,6 +298,20 @@ func (x *RecallRequest) GetSpaces() []string {
 func (x *RecallRequest) GetConversation() string {
 	if x != nil {
 		return x.Conversation
+	}
+	return ""
+}
+
+func (x *RecallRequest) GetRunId() string {
+	if x != nil {
+		return x.RunId
+	}
+	return ""
+}
+
+func (x *RecallRequest) GetTraceId() string {
+	if x != nil {
+		return x.TraceId
 	}
 	return ""
 }
@@ -623,6 +641,274 @@ func (x *RecallResponse) GetWordsOnly() bool {
 	return false
 }
 
+type ListRecallsRequest struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	TraceId string                 `protobuf:"bytes,1,opt,name=trace_id,json=traceId,proto3" json:"trace_id,omitempty"`
+	// Empty means every user.
+	User          string `protobuf:"bytes,2,opt,name=user,proto3" json:"user,omitempty"`
+	PageSize      int32  `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken     string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRecallsRequest) Reset() {
+	*x = ListRecallsRequest{}
+	mi := &file_carryover_v1_recall_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRecallsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRecallsRequest) ProtoMessage() {}
+
+func (x *ListRecallsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_recall_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRecallsRequest.ProtoReflect.Descriptor instead.
+func (*ListRecallsRequest) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_recall_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ListRecallsRequest) GetTraceId() string {
+	if x != nil {
+		return x.TraceId
+	}
+	return ""
+}
+
+func (x *ListRecallsRequest) GetUser() string {
+	if x != nil {
+		return x.User
+	}
+	return ""
+}
+
+func (x *ListRecallsRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListRecallsRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+// RecallRecord holds the ids that one recall, or one opening of a conversation, returned.
+type RecallRecord struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	User          string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
+	Conversation  string                 `protobuf:"bytes,2,opt,name=conversation,proto3" json:"conversation,omitempty"`
+	Items         []*RecallRecord_Item   `protobuf:"bytes,3,rep,name=items,proto3" json:"items,omitempty"`
+	Time          *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=time,proto3" json:"time,omitempty"`
+	ExpireTime    *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RecallRecord) Reset() {
+	*x = RecallRecord{}
+	mi := &file_carryover_v1_recall_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RecallRecord) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RecallRecord) ProtoMessage() {}
+
+func (x *RecallRecord) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_recall_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RecallRecord.ProtoReflect.Descriptor instead.
+func (*RecallRecord) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_recall_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *RecallRecord) GetUser() string {
+	if x != nil {
+		return x.User
+	}
+	return ""
+}
+
+func (x *RecallRecord) GetConversation() string {
+	if x != nil {
+		return x.Conversation
+	}
+	return ""
+}
+
+func (x *RecallRecord) GetItems() []*RecallRecord_Item {
+	if x != nil {
+		return x.Items
+	}
+	return nil
+}
+
+func (x *RecallRecord) GetTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
+func (x *RecallRecord) GetExpireTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ExpireTime
+	}
+	return nil
+}
+
+type ListRecallsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Recalls       []*RecallRecord        `protobuf:"bytes,1,rep,name=recalls,proto3" json:"recalls,omitempty"`
+	NextPageToken string                 `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRecallsResponse) Reset() {
+	*x = ListRecallsResponse{}
+	mi := &file_carryover_v1_recall_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRecallsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRecallsResponse) ProtoMessage() {}
+
+func (x *ListRecallsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_recall_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRecallsResponse.ProtoReflect.Descriptor instead.
+func (*ListRecallsResponse) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_recall_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ListRecallsResponse) GetRecalls() []*RecallRecord {
+	if x != nil {
+		return x.Recalls
+	}
+	return nil
+}
+
+func (x *ListRecallsResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+// Item names a fact or a turn.
+type RecallRecord_Item struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	FactId string                 `protobuf:"bytes,1,opt,name=fact_id,json=factId,proto3" json:"fact_id,omitempty"`
+	// The shared space that the fact came from, if it did.
+	Space         string `protobuf:"bytes,2,opt,name=space,proto3" json:"space,omitempty"`
+	Conversation  string `protobuf:"bytes,3,opt,name=conversation,proto3" json:"conversation,omitempty"`
+	EventId       string `protobuf:"bytes,4,opt,name=event_id,json=eventId,proto3" json:"event_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RecallRecord_Item) Reset() {
+	*x = RecallRecord_Item{}
+	mi := &file_carryover_v1_recall_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RecallRecord_Item) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RecallRecord_Item) ProtoMessage() {}
+
+func (x *RecallRecord_Item) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_recall_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RecallRecord_Item.ProtoReflect.Descriptor instead.
+func (*RecallRecord_Item) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_recall_proto_rawDescGZIP(), []int{6, 0}
+}
+
+func (x *RecallRecord_Item) GetFactId() string {
+	if x != nil {
+		return x.FactId
+	}
+	return ""
+}
+
+func (x *RecallRecord_Item) GetSpace() string {
+	if x != nil {
+		return x.Space
+	}
+	return ""
+}
+
+func (x *RecallRecord_Item) GetConversation() string {
+	if x != nil {
+		return x.Conversation
+	}
+	return ""
+}
+
+func (x *RecallRecord_Item) GetEventId() string {
+	if x != nil {
+		return x.EventId
+	}
+	return ""
+}
+
 var File_carryover_v1_recall_proto protoreflect.FileDescriptor
 
 const file_carryover_v1_recall_proto_rawDesc = "" +
@@ -638,7 +924,7 @@ const file_carryover_v1_recall_proto_rawDesc = "" +
 	"_relevanceB\n" +
 	"\n" +
 	"\b_recencyB\r\n" +
-	"\v_importance\"\x97\x03\n" +
+	"\v_importance\"\xd9\x03\n" +
 	"\rRecallRequest\x12\x1a\n" +
 	"\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x04user\x12\x1e\n" +
 	"\x05query\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\x18\x80\x80\x04R\x05query\x120\n" +
@@ -648,7 +934,10 @@ const file_carryover_v1_recall_proto_rawDesc = "" +
 	"\x03now\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\x12/\n" +
 	"\aweights\x18\a \x01(\v2\x15.carryover.v1.WeightsR\aweights\x12 \n" +
 	"\x06spaces\x18\b \x03(\tB\b\x9a\x84\x1c\x04\x10\x01 \x10R\x06spaces\x12*\n" +
-	"\fconversation\x18\t \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\fconversationB\b\n" +
+	"\fconversation\x18\t \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\fconversation\x12\x1d\n" +
+	"\x06run_id\x18\n" +
+	" \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x05runId\x12!\n" +
+	"\btrace_id\x18\v \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\atraceIdB\b\n" +
 	"\x06_limitB\x0f\n" +
 	"\r_token_budget\"\xab\x01\n" +
 	"\x05Score\x12\x14\n" +
@@ -685,16 +974,38 @@ const file_carryover_v1_recall_proto_rawDesc = "" +
 	"\x0econtext_tokens\x18\x03 \x01(\x05R\rcontextTokens\x12%\n" +
 	"\x0epending_events\x18\x04 \x01(\x03R\rpendingEvents\x12\x1d\n" +
 	"\n" +
-	"words_only\x18\x05 \x01(\bR\twordsOnly*B\n" +
+	"words_only\x18\x05 \x01(\bR\twordsOnly\"\x91\x01\n" +
+	"\x12ListRecallsRequest\x12#\n" +
+	"\btrace_id\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\atraceId\x12\x1a\n" +
+	"\x04user\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x04user\x12\x1b\n" +
+	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x04 \x01(\tR\tpageToken\"\xe0\x02\n" +
+	"\fRecallRecord\x12\x12\n" +
+	"\x04user\x18\x01 \x01(\tR\x04user\x12\"\n" +
+	"\fconversation\x18\x02 \x01(\tR\fconversation\x125\n" +
+	"\x05items\x18\x03 \x03(\v2\x1f.carryover.v1.RecallRecord.ItemR\x05items\x12.\n" +
+	"\x04time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12;\n" +
+	"\vexpire_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"expireTime\x1at\n" +
+	"\x04Item\x12\x17\n" +
+	"\afact_id\x18\x01 \x01(\tR\x06factId\x12\x14\n" +
+	"\x05space\x18\x02 \x01(\tR\x05space\x12\"\n" +
+	"\fconversation\x18\x03 \x01(\tR\fconversation\x12\x19\n" +
+	"\bevent_id\x18\x04 \x01(\tR\aeventId\"s\n" +
+	"\x13ListRecallsResponse\x124\n" +
+	"\arecalls\x18\x01 \x03(\v2\x1a.carryover.v1.RecallRecordR\arecalls\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken*B\n" +
 	"\x04Tier\x12\x14\n" +
 	"\x10TIER_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rTIER_EPISODIC\x10\x01\x12\x11\n" +
 	"\rTIER_SEMANTIC\x10\x02*4\n" +
 	"\x05Trust\x12\x15\n" +
 	"\x11TRUST_UNSPECIFIED\x10\x00\x12\x14\n" +
-	"\x10TRUST_UNVERIFIED\x10\x012T\n" +
+	"\x10TRUST_UNVERIFIED\x10\x012\xa8\x01\n" +
 	"\rRecallService\x12C\n" +
-	"\x06Recall\x12\x1b.carryover.v1.RecallRequest\x1a\x1c.carryover.v1.RecallResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\x06Recall\x12\x1b.carryover.v1.RecallRequest\x1a\x1c.carryover.v1.RecallResponse\x12R\n" +
+	"\vListRecalls\x12 .carryover.v1.ListRecallsRequest\x1a!.carryover.v1.ListRecallsResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_recall_proto_rawDescOnce sync.Once
@@ -709,7 +1020,7 @@ func file_carryover_v1_recall_proto_rawDescGZIP() []byte {
 }
 
 var file_carryover_v1_recall_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_carryover_v1_recall_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_carryover_v1_recall_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_carryover_v1_recall_proto_goTypes = []any{
 	(Tier)(0),                     // 0: carryover.v1.Tier
 	(Trust)(0),                    // 1: carryover.v1.Trust
@@ -718,32 +1029,42 @@ var file_carryover_v1_recall_proto_goTypes = []any{
 	(*Score)(nil),                 // 4: carryover.v1.Score
 	(*RecallItem)(nil),            // 5: carryover.v1.RecallItem
 	(*RecallResponse)(nil),        // 6: carryover.v1.RecallResponse
-	(*timestamppb.Timestamp)(nil), // 7: google.protobuf.Timestamp
-	(*Evidence)(nil),              // 8: carryover.v1.Evidence
-	(Source)(0),                   // 9: carryover.v1.Source
-	(*durationpb.Duration)(nil),   // 10: google.protobuf.Duration
-	(*Fact)(nil),                  // 11: carryover.v1.Fact
+	(*ListRecallsRequest)(nil),    // 7: carryover.v1.ListRecallsRequest
+	(*RecallRecord)(nil),          // 8: carryover.v1.RecallRecord
+	(*ListRecallsResponse)(nil),   // 9: carryover.v1.ListRecallsResponse
+	(*RecallRecord_Item)(nil),     // 10: carryover.v1.RecallRecord.Item
+	(*timestamppb.Timestamp)(nil), // 11: google.protobuf.Timestamp
+	(*Evidence)(nil),              // 12: carryover.v1.Evidence
+	(Source)(0),                   // 13: carryover.v1.Source
+	(*durationpb.Duration)(nil),   // 14: google.protobuf.Duration
+	(*Fact)(nil),                  // 15: carryover.v1.Fact
 }
 var file_carryover_v1_recall_proto_depIdxs = []int32{
 	0,  // 0: carryover.v1.RecallRequest.tiers:type_name -> carryover.v1.Tier
-	7,  // 1: carryover.v1.RecallRequest.now:type_name -> google.protobuf.Timestamp
+	11, // 1: carryover.v1.RecallRequest.now:type_name -> google.protobuf.Timestamp
 	2,  // 2: carryover.v1.RecallRequest.weights:type_name -> carryover.v1.Weights
 	0,  // 3: carryover.v1.RecallItem.tier:type_name -> carryover.v1.Tier
 	1,  // 4: carryover.v1.RecallItem.trust:type_name -> carryover.v1.Trust
-	8,  // 5: carryover.v1.RecallItem.evidence:type_name -> carryover.v1.Evidence
+	12, // 5: carryover.v1.RecallItem.evidence:type_name -> carryover.v1.Evidence
 	4,  // 6: carryover.v1.RecallItem.score:type_name -> carryover.v1.Score
-	9,  // 7: carryover.v1.RecallItem.source:type_name -> carryover.v1.Source
-	7,  // 8: carryover.v1.RecallItem.time:type_name -> google.protobuf.Timestamp
-	10, // 9: carryover.v1.RecallItem.age:type_name -> google.protobuf.Duration
-	11, // 10: carryover.v1.RecallItem.fact:type_name -> carryover.v1.Fact
+	13, // 7: carryover.v1.RecallItem.source:type_name -> carryover.v1.Source
+	11, // 8: carryover.v1.RecallItem.time:type_name -> google.protobuf.Timestamp
+	14, // 9: carryover.v1.RecallItem.age:type_name -> google.protobuf.Duration
+	15, // 10: carryover.v1.RecallItem.fact:type_name -> carryover.v1.Fact
 	5,  // 11: carryover.v1.RecallResponse.items:type_name -> carryover.v1.RecallItem
-	3,  // 12: carryover.v1.RecallService.Recall:input_type -> carryover.v1.RecallRequest
-	6,  // 13: carryover.v1.RecallService.Recall:output_type -> carryover.v1.RecallResponse
-	13, // [13:14] is the sub-list for method output_type
-	12, // [12:13] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	10, // 12: carryover.v1.RecallRecord.items:type_name -> carryover.v1.RecallRecord.Item
+	11, // 13: carryover.v1.RecallRecord.time:type_name -> google.protobuf.Timestamp
+	11, // 14: carryover.v1.RecallRecord.expire_time:type_name -> google.protobuf.Timestamp
+	8,  // 15: carryover.v1.ListRecallsResponse.recalls:type_name -> carryover.v1.RecallRecord
+	3,  // 16: carryover.v1.RecallService.Recall:input_type -> carryover.v1.RecallRequest
+	7,  // 17: carryover.v1.RecallService.ListRecalls:input_type -> carryover.v1.ListRecallsRequest
+	6,  // 18: carryover.v1.RecallService.Recall:output_type -> carryover.v1.RecallResponse
+	9,  // 19: carryover.v1.RecallService.ListRecalls:output_type -> carryover.v1.ListRecallsResponse
+	18, // [18:20] is the sub-list for method output_type
+	16, // [16:18] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_carryover_v1_recall_proto_init() }
@@ -762,7 +1083,7 @@ func file_carryover_v1_recall_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_carryover_v1_recall_proto_rawDesc), len(file_carryover_v1_recall_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   5,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

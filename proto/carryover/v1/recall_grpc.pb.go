@@ -19,7 +19,8 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	RecallService_Recall_FullMethodName = "/carryover.v1.RecallService/Recall"
+	RecallService_Recall_FullMethodName      = "/carryover.v1.RecallService/Recall"
+	RecallService_ListRecalls_FullMethodName = "/carryover.v1.RecallService/ListRecalls"
 )
 
 // RecallServiceClient is the client API for RecallService service.
@@ -30,6 +31,8 @@ const (
 type RecallServiceClient interface {
 	// Recall ranks facts and turns against a query and packs the best into a block for a prompt.
 	Recall(ctx context.Context, in *RecallRequest, opts ...grpc.CallOption) (*RecallResponse, error)
+	// ListRecalls shows what was recalled under a trace id, oldest first. It needs a curator's or an admin's key.
+	ListRecalls(ctx context.Context, in *ListRecallsRequest, opts ...grpc.CallOption) (*ListRecallsResponse, error)
 }
 
 type recallServiceClient struct {
@@ -50,6 +53,16 @@ func (c *recallServiceClient) Recall(ctx context.Context, in *RecallRequest, opt
 	return out, nil
 }
 
+func (c *recallServiceClient) ListRecalls(ctx context.Context, in *ListRecallsRequest, opts ...grpc.CallOption) (*ListRecallsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListRecallsResponse)
+	err := c.cc.Invoke(ctx, RecallService_ListRecalls_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // RecallServiceServer is the server API for RecallService service.
 // All implementations must embed UnimplementedRecallServiceServer
 // for forward compatibility.
@@ -58,6 +71,8 @@ func (c *recallServiceClient) Recall(ctx context.Context, in *RecallRequest, opt
 type RecallServiceServer interface {
 	// Recall ranks facts and turns against a query and packs the best into a block for a prompt.
 	Recall(context.Context, *RecallRequest) (*RecallResponse, error)
+	// ListRecalls shows what was recalled under a trace id, oldest first. It needs a curator's or an admin's key.
+	ListRecalls(context.Context, *ListRecallsRequest) (*ListRecallsResponse, error)
 	mustEmbedUnimplementedRecallServiceServer()
 }
 
@@ -70,6 +85,9 @@ type UnimplementedRecallServiceServer struct{}
 
 func (UnimplementedRecallServiceServer) Recall(context.Context, *RecallRequest) (*RecallResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Recall not implemented")
+}
+func (UnimplementedRecallServiceServer) ListRecalls(context.Context, *ListRecallsRequest) (*ListRecallsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListRecalls not implemented")
 }
 func (UnimplementedRecallServiceServer) mustEmbedUnimplementedRecallServiceServer() {}
 func (UnimplementedRecallServiceServer) testEmbeddedByValue()                       {}
@@ -110,6 +128,24 @@ func _RecallService_Recall_Handler(srv interface{}, ctx context.Context, dec fun
 	return interceptor(ctx, in, info, handler)
 }
 
+func _RecallService_ListRecalls_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListRecallsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(RecallServiceServer).ListRecalls(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: RecallService_ListRecalls_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(RecallServiceServer).ListRecalls(ctx, req.(*ListRecallsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // RecallService_ServiceDesc is the grpc.ServiceDesc for RecallService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -120,6 +156,10 @@ var RecallService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Recall",
 			Handler:    _RecallService_Recall_Handler,
+		},
+		{
+			MethodName: "ListRecalls",
+			Handler:    _RecallService_ListRecalls_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

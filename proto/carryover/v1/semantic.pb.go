@@ -42,8 +42,13 @@ type AddFactRequest struct {
 	// When it was stated, in RFC 3339. Empty means now.
 	Time string `protobuf:"bytes,10,opt,name=time,proto3" json:"time,omitempty"`
 	// The user asked for this to be remembered, so it is not held for being sensitive.
-	Remember      bool   `protobuf:"varint,11,opt,name=remember,proto3" json:"remember,omitempty"`
-	RequestId     string `protobuf:"bytes,12,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	Remember  bool   `protobuf:"varint,11,opt,name=remember,proto3" json:"remember,omitempty"`
+	RequestId string `protobuf:"bytes,12,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// A fact is recalled only while its manifest lets it be replayed. A new version keeps the old one's.
+	Manifest *Manifest `protobuf:"bytes,13,opt,name=manifest,proto3" json:"manifest,omitempty"`
+	// The conversation in which it was learned, which a lifetime of a run or a conversation needs.
+	// One that keeps nothing or stands alone cannot add facts.
+	Conversation  string `protobuf:"bytes,14,opt,name=conversation,proto3" json:"conversation,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -158,6 +163,20 @@ func (x *AddFactRequest) GetRemember() bool {
 func (x *AddFactRequest) GetRequestId() string {
 	if x != nil {
 		return x.RequestId
+	}
+	return ""
+}
+
+func (x *AddFactRequest) GetManifest() *Manifest {
+	if x != nil {
+		return x.Manifest
+	}
+	return nil
+}
+
+func (x *AddFactRequest) GetConversation() string {
+	if x != nil {
+		return x.Conversation
 	}
 	return ""
 }
@@ -2122,7 +2141,7 @@ var File_carryover_v1_semantic_proto protoreflect.FileDescriptor
 
 const file_carryover_v1_semantic_proto_rawDesc = "" +
 	"\n" +
-	"\x1bcarryover/v1/semantic.proto\x12\fcarryover.v1\x1a\x1bcarryover/v1/decision.proto\x1a\x17carryover/v1/fact.proto\x1a\x18carryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbd\x03\n" +
+	"\x1bcarryover/v1/semantic.proto\x12\fcarryover.v1\x1a\x1bcarryover/v1/decision.proto\x1a\x17carryover/v1/fact.proto\x1a\x1bcarryover/v1/manifest.proto\x1a\x18carryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9d\x04\n" +
 	"\x0eAddFactRequest\x12\x1a\n" +
 	"\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x04user\x12\x1c\n" +
 	"\x05space\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x05space\x12\x1d\n" +
@@ -2140,7 +2159,9 @@ const file_carryover_v1_semantic_proto_rawDesc = "" +
 	" \x01(\tB\x06\x9a\x84\x1c\x02\x18@R\x04time\x12\x1a\n" +
 	"\bremember\x18\v \x01(\bR\bremember\x12%\n" +
 	"\n" +
-	"request_id\x18\f \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestIdB\r\n" +
+	"request_id\x18\f \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\x122\n" +
+	"\bmanifest\x18\r \x01(\v2\x16.carryover.v1.ManifestR\bmanifest\x12*\n" +
+	"\fconversation\x18\x0e \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\fconversationB\r\n" +
 	"\v_importance\"m\n" +
 	"\x0fAddFactResponse\x12&\n" +
 	"\x04fact\x18\x01 \x01(\v2\x12.carryover.v1.FactR\x04fact\x122\n" +
@@ -2366,84 +2387,86 @@ var file_carryover_v1_semantic_proto_goTypes = []any{
 	(*DryRunResponse)(nil),         // 29: carryover.v1.DryRunResponse
 	(Kind)(0),                      // 30: carryover.v1.Kind
 	(Source)(0),                    // 31: carryover.v1.Source
-	(*Fact)(nil),                   // 32: carryover.v1.Fact
-	(*Decision)(nil),               // 33: carryover.v1.Decision
-	(FactStatus)(0),                // 34: carryover.v1.FactStatus
-	(*timestamppb.Timestamp)(nil),  // 35: google.protobuf.Timestamp
-	(Outcome)(0),                   // 36: carryover.v1.Outcome
+	(*Manifest)(nil),               // 32: carryover.v1.Manifest
+	(*Fact)(nil),                   // 33: carryover.v1.Fact
+	(*Decision)(nil),               // 34: carryover.v1.Decision
+	(FactStatus)(0),                // 35: carryover.v1.FactStatus
+	(*timestamppb.Timestamp)(nil),  // 36: google.protobuf.Timestamp
+	(Outcome)(0),                   // 37: carryover.v1.Outcome
 }
 var file_carryover_v1_semantic_proto_depIdxs = []int32{
 	30, // 0: carryover.v1.AddFactRequest.kind:type_name -> carryover.v1.Kind
 	31, // 1: carryover.v1.AddFactRequest.source:type_name -> carryover.v1.Source
-	32, // 2: carryover.v1.AddFactResponse.fact:type_name -> carryover.v1.Fact
-	33, // 3: carryover.v1.AddFactResponse.decision:type_name -> carryover.v1.Decision
-	32, // 4: carryover.v1.GetFactResponse.fact:type_name -> carryover.v1.Fact
-	34, // 5: carryover.v1.ListFactsRequest.statuses:type_name -> carryover.v1.FactStatus
-	30, // 6: carryover.v1.ListFactsRequest.kind:type_name -> carryover.v1.Kind
-	35, // 7: carryover.v1.ListFactsRequest.valid_at:type_name -> google.protobuf.Timestamp
-	35, // 8: carryover.v1.ListFactsRequest.believed_at:type_name -> google.protobuf.Timestamp
-	32, // 9: carryover.v1.ListFactsResponse.facts:type_name -> carryover.v1.Fact
-	35, // 10: carryover.v1.Period.valid_from:type_name -> google.protobuf.Timestamp
-	35, // 11: carryover.v1.Period.valid_to:type_name -> google.protobuf.Timestamp
-	34, // 12: carryover.v1.Period.status:type_name -> carryover.v1.FactStatus
-	32, // 13: carryover.v1.GetFactHistoryResponse.versions:type_name -> carryover.v1.Fact
-	7,  // 14: carryover.v1.GetFactHistoryResponse.periods:type_name -> carryover.v1.Period
-	33, // 15: carryover.v1.GetFactHistoryResponse.decisions:type_name -> carryover.v1.Decision
-	31, // 16: carryover.v1.SupersedeFactRequest.source:type_name -> carryover.v1.Source
-	32, // 17: carryover.v1.SupersedeFactResponse.fact:type_name -> carryover.v1.Fact
-	33, // 18: carryover.v1.SupersedeFactResponse.decision:type_name -> carryover.v1.Decision
-	31, // 19: carryover.v1.RetractFactRequest.source:type_name -> carryover.v1.Source
-	32, // 20: carryover.v1.RetractFactResponse.fact:type_name -> carryover.v1.Fact
-	33, // 21: carryover.v1.RetractFactResponse.decision:type_name -> carryover.v1.Decision
-	32, // 22: carryover.v1.RestoreFactResponse.fact:type_name -> carryover.v1.Fact
-	33, // 23: carryover.v1.RestoreFactResponse.decision:type_name -> carryover.v1.Decision
-	31, // 24: carryover.v1.ConfirmFactRequest.source:type_name -> carryover.v1.Source
-	32, // 25: carryover.v1.ConfirmFactResponse.fact:type_name -> carryover.v1.Fact
-	33, // 26: carryover.v1.ConfirmFactResponse.decision:type_name -> carryover.v1.Decision
-	32, // 27: carryover.v1.PinFactResponse.fact:type_name -> carryover.v1.Fact
-	33, // 28: carryover.v1.PinFactResponse.decision:type_name -> carryover.v1.Decision
-	32, // 29: carryover.v1.ApproveFactResponse.fact:type_name -> carryover.v1.Fact
-	33, // 30: carryover.v1.ApproveFactResponse.decision:type_name -> carryover.v1.Decision
-	32, // 31: carryover.v1.RejectFactResponse.fact:type_name -> carryover.v1.Fact
-	33, // 32: carryover.v1.RejectFactResponse.decision:type_name -> carryover.v1.Decision
-	36, // 33: carryover.v1.ListDecisionsRequest.outcome:type_name -> carryover.v1.Outcome
-	33, // 34: carryover.v1.ListDecisionsResponse.decisions:type_name -> carryover.v1.Decision
-	33, // 35: carryover.v1.Judgement.decision:type_name -> carryover.v1.Decision
-	32, // 36: carryover.v1.Judgement.fact:type_name -> carryover.v1.Fact
-	28, // 37: carryover.v1.DryRunResponse.judgements:type_name -> carryover.v1.Judgement
-	0,  // 38: carryover.v1.SemanticService.AddFact:input_type -> carryover.v1.AddFactRequest
-	2,  // 39: carryover.v1.SemanticService.GetFact:input_type -> carryover.v1.GetFactRequest
-	4,  // 40: carryover.v1.SemanticService.ListFacts:input_type -> carryover.v1.ListFactsRequest
-	6,  // 41: carryover.v1.SemanticService.GetFactHistory:input_type -> carryover.v1.GetFactHistoryRequest
-	9,  // 42: carryover.v1.SemanticService.SupersedeFact:input_type -> carryover.v1.SupersedeFactRequest
-	11, // 43: carryover.v1.SemanticService.RetractFact:input_type -> carryover.v1.RetractFactRequest
-	13, // 44: carryover.v1.SemanticService.RestoreFact:input_type -> carryover.v1.RestoreFactRequest
-	15, // 45: carryover.v1.SemanticService.ConfirmFact:input_type -> carryover.v1.ConfirmFactRequest
-	17, // 46: carryover.v1.SemanticService.PinFact:input_type -> carryover.v1.PinFactRequest
-	19, // 47: carryover.v1.SemanticService.ApproveFact:input_type -> carryover.v1.ApproveFactRequest
-	21, // 48: carryover.v1.SemanticService.RejectFact:input_type -> carryover.v1.RejectFactRequest
-	23, // 49: carryover.v1.SemanticService.ForgetFact:input_type -> carryover.v1.ForgetFactRequest
-	25, // 50: carryover.v1.SemanticService.ListDecisions:input_type -> carryover.v1.ListDecisionsRequest
-	27, // 51: carryover.v1.SemanticService.DryRun:input_type -> carryover.v1.DryRunRequest
-	1,  // 52: carryover.v1.SemanticService.AddFact:output_type -> carryover.v1.AddFactResponse
-	3,  // 53: carryover.v1.SemanticService.GetFact:output_type -> carryover.v1.GetFactResponse
-	5,  // 54: carryover.v1.SemanticService.ListFacts:output_type -> carryover.v1.ListFactsResponse
-	8,  // 55: carryover.v1.SemanticService.GetFactHistory:output_type -> carryover.v1.GetFactHistoryResponse
-	10, // 56: carryover.v1.SemanticService.SupersedeFact:output_type -> carryover.v1.SupersedeFactResponse
-	12, // 57: carryover.v1.SemanticService.RetractFact:output_type -> carryover.v1.RetractFactResponse
-	14, // 58: carryover.v1.SemanticService.RestoreFact:output_type -> carryover.v1.RestoreFactResponse
-	16, // 59: carryover.v1.SemanticService.ConfirmFact:output_type -> carryover.v1.ConfirmFactResponse
-	18, // 60: carryover.v1.SemanticService.PinFact:output_type -> carryover.v1.PinFactResponse
-	20, // 61: carryover.v1.SemanticService.ApproveFact:output_type -> carryover.v1.ApproveFactResponse
-	22, // 62: carryover.v1.SemanticService.RejectFact:output_type -> carryover.v1.RejectFactResponse
-	24, // 63: carryover.v1.SemanticService.ForgetFact:output_type -> carryover.v1.ForgetFactResponse
-	26, // 64: carryover.v1.SemanticService.ListDecisions:output_type -> carryover.v1.ListDecisionsResponse
-	29, // 65: carryover.v1.SemanticService.DryRun:output_type -> carryover.v1.DryRunResponse
-	52, // [52:66] is the sub-list for method output_type
-	38, // [38:52] is the sub-list for method input_type
-	38, // [38:38] is the sub-list for extension type_name
-	38, // [38:38] is the sub-list for extension extendee
-	0,  // [0:38] is the sub-list for field type_name
+	32, // 2: carryover.v1.AddFactRequest.manifest:type_name -> carryover.v1.Manifest
+	33, // 3: carryover.v1.AddFactResponse.fact:type_name -> carryover.v1.Fact
+	34, // 4: carryover.v1.AddFactResponse.decision:type_name -> carryover.v1.Decision
+	33, // 5: carryover.v1.GetFactResponse.fact:type_name -> carryover.v1.Fact
+	35, // 6: carryover.v1.ListFactsRequest.statuses:type_name -> carryover.v1.FactStatus
+	30, // 7: carryover.v1.ListFactsRequest.kind:type_name -> carryover.v1.Kind
+	36, // 8: carryover.v1.ListFactsRequest.valid_at:type_name -> google.protobuf.Timestamp
+	36, // 9: carryover.v1.ListFactsRequest.believed_at:type_name -> google.protobuf.Timestamp
+	33, // 10: carryover.v1.ListFactsResponse.facts:type_name -> carryover.v1.Fact
+	36, // 11: carryover.v1.Period.valid_from:type_name -> google.protobuf.Timestamp
+	36, // 12: carryover.v1.Period.valid_to:type_name -> google.protobuf.Timestamp
+	35, // 13: carryover.v1.Period.status:type_name -> carryover.v1.FactStatus
+	33, // 14: carryover.v1.GetFactHistoryResponse.versions:type_name -> carryover.v1.Fact
+	7,  // 15: carryover.v1.GetFactHistoryResponse.periods:type_name -> carryover.v1.Period
+	34, // 16: carryover.v1.GetFactHistoryResponse.decisions:type_name -> carryover.v1.Decision
+	31, // 17: carryover.v1.SupersedeFactRequest.source:type_name -> carryover.v1.Source
+	33, // 18: carryover.v1.SupersedeFactResponse.fact:type_name -> carryover.v1.Fact
+	34, // 19: carryover.v1.SupersedeFactResponse.decision:type_name -> carryover.v1.Decision
+	31, // 20: carryover.v1.RetractFactRequest.source:type_name -> carryover.v1.Source
+	33, // 21: carryover.v1.RetractFactResponse.fact:type_name -> carryover.v1.Fact
+	34, // 22: carryover.v1.RetractFactResponse.decision:type_name -> carryover.v1.Decision
+	33, // 23: carryover.v1.RestoreFactResponse.fact:type_name -> carryover.v1.Fact
+	34, // 24: carryover.v1.RestoreFactResponse.decision:type_name -> carryover.v1.Decision
+	31, // 25: carryover.v1.ConfirmFactRequest.source:type_name -> carryover.v1.Source
+	33, // 26: carryover.v1.ConfirmFactResponse.fact:type_name -> carryover.v1.Fact
+	34, // 27: carryover.v1.ConfirmFactResponse.decision:type_name -> carryover.v1.Decision
+	33, // 28: carryover.v1.PinFactResponse.fact:type_name -> carryover.v1.Fact
+	34, // 29: carryover.v1.PinFactResponse.decision:type_name -> carryover.v1.Decision
+	33, // 30: carryover.v1.ApproveFactResponse.fact:type_name -> carryover.v1.Fact
+	34, // 31: carryover.v1.ApproveFactResponse.decision:type_name -> carryover.v1.Decision
+	33, // 32: carryover.v1.RejectFactResponse.fact:type_name -> carryover.v1.Fact
+	34, // 33: carryover.v1.RejectFactResponse.decision:type_name -> carryover.v1.Decision
+	37, // 34: carryover.v1.ListDecisionsRequest.outcome:type_name -> carryover.v1.Outcome
+	34, // 35: carryover.v1.ListDecisionsResponse.decisions:type_name -> carryover.v1.Decision
+	34, // 36: carryover.v1.Judgement.decision:type_name -> carryover.v1.Decision
+	33, // 37: carryover.v1.Judgement.fact:type_name -> carryover.v1.Fact
+	28, // 38: carryover.v1.DryRunResponse.judgements:type_name -> carryover.v1.Judgement
+	0,  // 39: carryover.v1.SemanticService.AddFact:input_type -> carryover.v1.AddFactRequest
+	2,  // 40: carryover.v1.SemanticService.GetFact:input_type -> carryover.v1.GetFactRequest
+	4,  // 41: carryover.v1.SemanticService.ListFacts:input_type -> carryover.v1.ListFactsRequest
+	6,  // 42: carryover.v1.SemanticService.GetFactHistory:input_type -> carryover.v1.GetFactHistoryRequest
+	9,  // 43: carryover.v1.SemanticService.SupersedeFact:input_type -> carryover.v1.SupersedeFactRequest
+	11, // 44: carryover.v1.SemanticService.RetractFact:input_type -> carryover.v1.RetractFactRequest
+	13, // 45: carryover.v1.SemanticService.RestoreFact:input_type -> carryover.v1.RestoreFactRequest
+	15, // 46: carryover.v1.SemanticService.ConfirmFact:input_type -> carryover.v1.ConfirmFactRequest
+	17, // 47: carryover.v1.SemanticService.PinFact:input_type -> carryover.v1.PinFactRequest
+	19, // 48: carryover.v1.SemanticService.ApproveFact:input_type -> carryover.v1.ApproveFactRequest
+	21, // 49: carryover.v1.SemanticService.RejectFact:input_type -> carryover.v1.RejectFactRequest
+	23, // 50: carryover.v1.SemanticService.ForgetFact:input_type -> carryover.v1.ForgetFactRequest
+	25, // 51: carryover.v1.SemanticService.ListDecisions:input_type -> carryover.v1.ListDecisionsRequest
+	27, // 52: carryover.v1.SemanticService.DryRun:input_type -> carryover.v1.DryRunRequest
+	1,  // 53: carryover.v1.SemanticService.AddFact:output_type -> carryover.v1.AddFactResponse
+	3,  // 54: carryover.v1.SemanticService.GetFact:output_type -> carryover.v1.GetFactResponse
+	5,  // 55: carryover.v1.SemanticService.ListFacts:output_type -> carryover.v1.ListFactsResponse
+	8,  // 56: carryover.v1.SemanticService.GetFactHistory:output_type -> carryover.v1.GetFactHistoryResponse
+	10, // 57: carryover.v1.SemanticService.SupersedeFact:output_type -> carryover.v1.SupersedeFactResponse
+	12, // 58: carryover.v1.SemanticService.RetractFact:output_type -> carryover.v1.RetractFactResponse
+	14, // 59: carryover.v1.SemanticService.RestoreFact:output_type -> carryover.v1.RestoreFactResponse
+	16, // 60: carryover.v1.SemanticService.ConfirmFact:output_type -> carryover.v1.ConfirmFactResponse
+	18, // 61: carryover.v1.SemanticService.PinFact:output_type -> carryover.v1.PinFactResponse
+	20, // 62: carryover.v1.SemanticService.ApproveFact:output_type -> carryover.v1.ApproveFactResponse
+	22, // 63: carryover.v1.SemanticService.RejectFact:output_type -> carryover.v1.RejectFactResponse
+	24, // 64: carryover.v1.SemanticService.ForgetFact:output_type -> carryover.v1.ForgetFactResponse
+	26, // 65: carryover.v1.SemanticService.ListDecisions:output_type -> carryover.v1.ListDecisionsResponse
+	29, // 66: carryover.v1.SemanticService.DryRun:output_type -> carryover.v1.DryRunResponse
+	53, // [53:67] is the sub-list for method output_type
+	39, // [39:53] is the sub-list for method input_type
+	39, // [39:39] is the sub-list for extension type_name
+	39, // [39:39] is the sub-list for extension extendee
+	0,  // [0:39] is the sub-list for field type_name
 }
 
 func init() { file_carryover_v1_semantic_proto_init() }
@@ -2453,6 +2476,7 @@ func file_carryover_v1_semantic_proto_init() {
 	}
 	file_carryover_v1_decision_proto_init()
 	file_carryover_v1_fact_proto_init()
+	file_carryover_v1_manifest_proto_init()
 	file_carryover_v1_rules_proto_init()
 	file_carryover_v1_semantic_proto_msgTypes[0].OneofWrappers = []any{}
 	file_carryover_v1_semantic_proto_msgTypes[9].OneofWrappers = []any{}

@@ -9,7 +9,6 @@ package carryoverv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
-	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
@@ -23,60 +22,6 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Replay tells whoever resumes the work whether an entry can be used as it is.
-type Replay int32
-
-const (
-	Replay_REPLAY_UNSPECIFIED Replay = 0
-	Replay_REPLAY_ALWAYS      Replay = 1
-	// Fetch it again from where it came.
-	Replay_REPLAY_REFRESH Replay = 2
-	Replay_REPLAY_NEVER   Replay = 3
-)
-
-// Enum value maps for Replay.
-var (
-	Replay_name = map[int32]string{
-		0: "REPLAY_UNSPECIFIED",
-		1: "REPLAY_ALWAYS",
-		2: "REPLAY_REFRESH",
-		3: "REPLAY_NEVER",
-	}
-	Replay_value = map[string]int32{
-		"REPLAY_UNSPECIFIED": 0,
-		"REPLAY_ALWAYS":      1,
-		"REPLAY_REFRESH":     2,
-		"REPLAY_NEVER":       3,
-	}
-)
-
-func (x Replay) Enum() *Replay {
-	p := new(Replay)
-	*p = x
-	return p
-}
-
-func (x Replay) String() string {
-	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
-}
-
-func (Replay) Descriptor() protoreflect.EnumDescriptor {
-	return file_carryover_v1_working_proto_enumTypes[0].Descriptor()
-}
-
-func (Replay) Type() protoreflect.EnumType {
-	return &file_carryover_v1_working_proto_enumTypes[0]
-}
-
-func (x Replay) Number() protoreflect.EnumNumber {
-	return protoreflect.EnumNumber(x)
-}
-
-// Deprecated: Use Replay.Descriptor instead.
-func (Replay) EnumDescriptor() ([]byte, []int) {
-	return file_carryover_v1_working_proto_rawDescGZIP(), []int{0}
-}
-
 type StateEntry struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Empty when the entry belongs to the user.
@@ -85,7 +30,7 @@ type StateEntry struct {
 	Value        string `protobuf:"bytes,3,opt,name=value,proto3" json:"value,omitempty"`
 	// Grows with each write, and is never reused for the key.
 	Revision      int64                  `protobuf:"varint,4,opt,name=revision,proto3" json:"revision,omitempty"`
-	Replay        Replay                 `protobuf:"varint,5,opt,name=replay,proto3,enum=carryover.v1.Replay" json:"replay,omitempty"`
+	Manifest      *Manifest              `protobuf:"bytes,5,opt,name=manifest,proto3" json:"manifest,omitempty"`
 	UpdateTime    *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
 	ExpireTime    *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -150,11 +95,11 @@ func (x *StateEntry) GetRevision() int64 {
 	return 0
 }
 
-func (x *StateEntry) GetReplay() Replay {
+func (x *StateEntry) GetManifest() *Manifest {
 	if x != nil {
-		return x.Replay
+		return x.Manifest
 	}
-	return Replay_REPLAY_UNSPECIFIED
+	return nil
 }
 
 func (x *StateEntry) GetUpdateTime() *timestamppb.Timestamp {
@@ -284,11 +229,10 @@ type PutStateRequest struct {
 	Value string `protobuf:"bytes,4,opt,name=value,proto3" json:"value,omitempty"`
 	// The revision that the entry must have; 0 means that it must not exist. Unset always writes.
 	Revision *int64 `protobuf:"varint,5,opt,name=revision,proto3,oneof" json:"revision,omitempty"`
-	// Unspecified means REPLAY_ALWAYS.
-	Replay Replay `protobuf:"varint,6,opt,name=replay,proto3,enum=carryover.v1.Replay" json:"replay,omitempty"`
-	// How long the entry lives from now, a hundred years at most. Unset means for ever.
-	Ttl           *durationpb.Duration `protobuf:"bytes,7,opt,name=ttl,proto3" json:"ttl,omitempty"`
-	RequestId     string               `protobuf:"bytes,8,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Short for manifest.replay.
+	Replay        Replay    `protobuf:"varint,6,opt,name=replay,proto3,enum=carryover.v1.Replay" json:"replay,omitempty"`
+	Manifest      *Manifest `protobuf:"bytes,7,opt,name=manifest,proto3" json:"manifest,omitempty"`
+	RequestId     string    `protobuf:"bytes,8,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -365,9 +309,9 @@ func (x *PutStateRequest) GetReplay() Replay {
 	return Replay_REPLAY_UNSPECIFIED
 }
 
-func (x *PutStateRequest) GetTtl() *durationpb.Duration {
+func (x *PutStateRequest) GetManifest() *Manifest {
 	if x != nil {
-		return x.Ttl
+		return x.Manifest
 	}
 	return nil
 }
@@ -541,14 +485,14 @@ var File_carryover_v1_working_proto protoreflect.FileDescriptor
 
 const file_carryover_v1_working_proto_rawDesc = "" +
 	"\n" +
-	"\x1acarryover/v1/working.proto\x12\fcarryover.v1\x1a\x18carryover/v1/rules.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9c\x02\n" +
+	"\x1acarryover/v1/working.proto\x12\fcarryover.v1\x1a\x1bcarryover/v1/manifest.proto\x1a\x18carryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa2\x02\n" +
 	"\n" +
 	"StateEntry\x12\"\n" +
 	"\fconversation\x18\x01 \x01(\tR\fconversation\x12\x10\n" +
 	"\x03key\x18\x02 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x03 \x01(\tR\x05value\x12\x1a\n" +
-	"\brevision\x18\x04 \x01(\x03R\brevision\x12,\n" +
-	"\x06replay\x18\x05 \x01(\x0e2\x14.carryover.v1.ReplayR\x06replay\x12;\n" +
+	"\brevision\x18\x04 \x01(\x03R\brevision\x122\n" +
+	"\bmanifest\x18\x05 \x01(\v2\x16.carryover.v1.ManifestR\bmanifest\x12;\n" +
 	"\vupdate_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"updateTime\x12;\n" +
 	"\vexpire_time\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\n" +
@@ -558,15 +502,15 @@ const file_carryover_v1_working_proto_rawDesc = "" +
 	"\fconversation\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\fconversation\x12\x1a\n" +
 	"\x03key\x18\x03 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x03key\"B\n" +
 	"\x10GetStateResponse\x12.\n" +
-	"\x05entry\x18\x01 \x01(\v2\x18.carryover.v1.StateEntryR\x05entry\"\xd7\x02\n" +
+	"\x05entry\x18\x01 \x01(\v2\x18.carryover.v1.StateEntryR\x05entry\"\xcf\x02\n" +
 	"\x0fPutStateRequest\x12\x1c\n" +
 	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12*\n" +
 	"\fconversation\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\fconversation\x12\x1a\n" +
 	"\x03key\x18\x03 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x03key\x12\x1f\n" +
 	"\x05value\x18\x04 \x01(\tB\t\x9a\x84\x1c\x05\x18\x80\x80\x80\x10R\x05value\x12\x1f\n" +
 	"\brevision\x18\x05 \x01(\x03H\x00R\brevision\x88\x01\x01\x12,\n" +
-	"\x06replay\x18\x06 \x01(\x0e2\x14.carryover.v1.ReplayR\x06replay\x12:\n" +
-	"\x03ttl\x18\a \x01(\v2\x19.google.protobuf.DurationB\r\x9a\x84\x1c\t)\x00\x00\x00\xc0\x03\x7f\xe7AR\x03ttl\x12%\n" +
+	"\x06replay\x18\x06 \x01(\x0e2\x14.carryover.v1.ReplayR\x06replay\x122\n" +
+	"\bmanifest\x18\a \x01(\v2\x16.carryover.v1.ManifestR\bmanifest\x12%\n" +
 	"\n" +
 	"request_id\x18\b \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestIdB\v\n" +
 	"\t_revision\"B\n" +
@@ -580,12 +524,7 @@ const file_carryover_v1_working_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x05 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestIdB\v\n" +
 	"\t_revision\"\x15\n" +
-	"\x13DeleteStateResponse*Y\n" +
-	"\x06Replay\x12\x16\n" +
-	"\x12REPLAY_UNSPECIFIED\x10\x00\x12\x11\n" +
-	"\rREPLAY_ALWAYS\x10\x01\x12\x12\n" +
-	"\x0eREPLAY_REFRESH\x10\x02\x12\x10\n" +
-	"\fREPLAY_NEVER\x10\x032\xfa\x01\n" +
+	"\x13DeleteStateResponse2\xfa\x01\n" +
 	"\x0eWorkingService\x12I\n" +
 	"\bGetState\x12\x1d.carryover.v1.GetStateRequest\x1a\x1e.carryover.v1.GetStateResponse\x12I\n" +
 	"\bPutState\x12\x1d.carryover.v1.PutStateRequest\x1a\x1e.carryover.v1.PutStateResponse\x12R\n" +
@@ -603,34 +542,33 @@ func file_carryover_v1_working_proto_rawDescGZIP() []byte {
 	return file_carryover_v1_working_proto_rawDescData
 }
 
-var file_carryover_v1_working_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_carryover_v1_working_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_carryover_v1_working_proto_goTypes = []any{
-	(Replay)(0),                   // 0: carryover.v1.Replay
-	(*StateEntry)(nil),            // 1: carryover.v1.StateEntry
-	(*GetStateRequest)(nil),       // 2: carryover.v1.GetStateRequest
-	(*GetStateResponse)(nil),      // 3: carryover.v1.GetStateResponse
-	(*PutStateRequest)(nil),       // 4: carryover.v1.PutStateRequest
-	(*PutStateResponse)(nil),      // 5: carryover.v1.PutStateResponse
-	(*DeleteStateRequest)(nil),    // 6: carryover.v1.DeleteStateRequest
-	(*DeleteStateResponse)(nil),   // 7: carryover.v1.DeleteStateResponse
+	(*StateEntry)(nil),            // 0: carryover.v1.StateEntry
+	(*GetStateRequest)(nil),       // 1: carryover.v1.GetStateRequest
+	(*GetStateResponse)(nil),      // 2: carryover.v1.GetStateResponse
+	(*PutStateRequest)(nil),       // 3: carryover.v1.PutStateRequest
+	(*PutStateResponse)(nil),      // 4: carryover.v1.PutStateResponse
+	(*DeleteStateRequest)(nil),    // 5: carryover.v1.DeleteStateRequest
+	(*DeleteStateResponse)(nil),   // 6: carryover.v1.DeleteStateResponse
+	(*Manifest)(nil),              // 7: carryover.v1.Manifest
 	(*timestamppb.Timestamp)(nil), // 8: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 9: google.protobuf.Duration
+	(Replay)(0),                   // 9: carryover.v1.Replay
 }
 var file_carryover_v1_working_proto_depIdxs = []int32{
-	0,  // 0: carryover.v1.StateEntry.replay:type_name -> carryover.v1.Replay
+	7,  // 0: carryover.v1.StateEntry.manifest:type_name -> carryover.v1.Manifest
 	8,  // 1: carryover.v1.StateEntry.update_time:type_name -> google.protobuf.Timestamp
 	8,  // 2: carryover.v1.StateEntry.expire_time:type_name -> google.protobuf.Timestamp
-	1,  // 3: carryover.v1.GetStateResponse.entry:type_name -> carryover.v1.StateEntry
-	0,  // 4: carryover.v1.PutStateRequest.replay:type_name -> carryover.v1.Replay
-	9,  // 5: carryover.v1.PutStateRequest.ttl:type_name -> google.protobuf.Duration
-	1,  // 6: carryover.v1.PutStateResponse.entry:type_name -> carryover.v1.StateEntry
-	2,  // 7: carryover.v1.WorkingService.GetState:input_type -> carryover.v1.GetStateRequest
-	4,  // 8: carryover.v1.WorkingService.PutState:input_type -> carryover.v1.PutStateRequest
-	6,  // 9: carryover.v1.WorkingService.DeleteState:input_type -> carryover.v1.DeleteStateRequest
-	3,  // 10: carryover.v1.WorkingService.GetState:output_type -> carryover.v1.GetStateResponse
-	5,  // 11: carryover.v1.WorkingService.PutState:output_type -> carryover.v1.PutStateResponse
-	7,  // 12: carryover.v1.WorkingService.DeleteState:output_type -> carryover.v1.DeleteStateResponse
+	0,  // 3: carryover.v1.GetStateResponse.entry:type_name -> carryover.v1.StateEntry
+	9,  // 4: carryover.v1.PutStateRequest.replay:type_name -> carryover.v1.Replay
+	7,  // 5: carryover.v1.PutStateRequest.manifest:type_name -> carryover.v1.Manifest
+	0,  // 6: carryover.v1.PutStateResponse.entry:type_name -> carryover.v1.StateEntry
+	1,  // 7: carryover.v1.WorkingService.GetState:input_type -> carryover.v1.GetStateRequest
+	3,  // 8: carryover.v1.WorkingService.PutState:input_type -> carryover.v1.PutStateRequest
+	5,  // 9: carryover.v1.WorkingService.DeleteState:input_type -> carryover.v1.DeleteStateRequest
+	2,  // 10: carryover.v1.WorkingService.GetState:output_type -> carryover.v1.GetStateResponse
+	4,  // 11: carryover.v1.WorkingService.PutState:output_type -> carryover.v1.PutStateResponse
+	6,  // 12: carryover.v1.WorkingService.DeleteState:output_type -> carryover.v1.DeleteStateResponse
 	10, // [10:13] is the sub-list for method output_type
 	7,  // [7:10] is the sub-list for method input_type
 	7,  // [7:7] is the sub-list for extension type_name
@@ -643,6 +581,7 @@ func file_carryover_v1_working_proto_init() {
 	if File_carryover_v1_working_proto != nil {
 		return
 	}
+	file_carryover_v1_manifest_proto_init()
 	file_carryover_v1_rules_proto_init()
 	file_carryover_v1_working_proto_msgTypes[3].OneofWrappers = []any{}
 	file_carryover_v1_working_proto_msgTypes[5].OneofWrappers = []any{}
@@ -651,14 +590,13 @@ func file_carryover_v1_working_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_carryover_v1_working_proto_rawDesc), len(file_carryover_v1_working_proto_rawDesc)),
-			NumEnums:      1,
+			NumEnums:      0,
 			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_carryover_v1_working_proto_goTypes,
 		DependencyIndexes: file_carryover_v1_working_proto_depIdxs,
-		EnumInfos:         file_carryover_v1_working_proto_enumTypes,
 		MessageInfos:      file_carryover_v1_working_proto_msgTypes,
 	}.Build()
 	File_carryover_v1_working_proto = out.File

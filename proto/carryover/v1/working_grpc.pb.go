@@ -28,7 +28,7 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// WorkingService holds the state of work in progress. It is never searched or learned from.
+// WorkingService holds state entries: small values of work in progress, which are never searched or learned from.
 type WorkingServiceClient interface {
 	// GetState answers NOT_FOUND for an entry that is absent or has expired.
 	GetState(ctx context.Context, in *GetStateRequest, opts ...grpc.CallOption) (*GetStateResponse, error)
@@ -80,7 +80,7 @@ func (c *workingServiceClient) DeleteState(ctx context.Context, in *DeleteStateR
 // All implementations must embed UnimplementedWorkingServiceServer
 // for forward compatibility.
 //
-// WorkingService holds the state of work in progress. It is never searched or learned from.
+// WorkingService holds state entries: small values of work in progress, which are never searched or learned from.
 type WorkingServiceServer interface {
 	// GetState answers NOT_FOUND for an entry that is absent or has expired.
 	GetState(context.Context, *GetStateRequest) (*GetStateResponse, error)

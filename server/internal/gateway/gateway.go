@@ -31,6 +31,11 @@ func New(ctx context.Context, conn *grpc.ClientConn) (http.Handler, error) {
 	)
 	err := errors.Join(
 		routes.RegisterEpisodicServiceHandler(ctx, mux, conn),
+		routes.RegisterConversationServiceHandler(ctx, mux, conn),
+		routes.RegisterResumeServiceHandler(ctx, mux, conn),
+		routes.RegisterTaskServiceHandler(ctx, mux, conn),
+		routes.RegisterApprovalServiceHandler(ctx, mux, conn),
+		routes.RegisterEffectServiceHandler(ctx, mux, conn),
 		routes.RegisterSemanticServiceHandler(ctx, mux, conn),
 		routes.RegisterWorkingServiceHandler(ctx, mux, conn),
 		routes.RegisterRecallServiceHandler(ctx, mux, conn),
@@ -43,7 +48,7 @@ func New(ctx context.Context, conn *grpc.ClientConn) (http.Handler, error) {
 		if key := r.Header.Get("Authorization"); key == "" || strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }) {
 			// There is no point in parsing the body.
 			writeError(r.Context(), mux, newStrictJSON(), w, r,
-				intercept.Status(codes.Unauthenticated, "KEY_MISSING", "", `the request has no usable key: send "Authorization: Bearer KEY"`))
+				intercept.Status(codes.Unauthenticated, "KEY_MISSING", `the request has no usable key: send "Authorization: Bearer KEY"`))
 			return
 		}
 		r.Body = http.MaxBytesReader(w, r.Body, memory.MaxRequestBytes)
@@ -57,7 +62,7 @@ func noHeaders(string) (string, bool) { return "", false }
 func writeError(ctx context.Context, mux *runtime.ServeMux, marshaler runtime.Marshaler, w http.ResponseWriter, r *http.Request, err error) {
 	refusal := status.Convert(err)
 	if refusal.Code() == codes.InvalidArgument && len(refusal.Details()) == 0 {
-		err = intercept.Status(codes.InvalidArgument, "MALFORMED_REQUEST", "", refusal.Message())
+		err = intercept.Status(codes.InvalidArgument, "MALFORMED_REQUEST", refusal.Message())
 	}
 	runtime.DefaultHTTPErrorHandler(ctx, mux, marshaler, w, r, err)
 }
@@ -67,6 +72,6 @@ func writeRoutingError(ctx context.Context, mux *runtime.ServeMux, marshaler run
 	if httpStatus == http.StatusMethodNotAllowed {
 		message = "the route does not take that method"
 	}
-	err := &runtime.HTTPStatusError{HTTPStatus: httpStatus, Err: intercept.Status(codes.Unimplemented, "NO_SUCH_ROUTE", "", message)}
+	err := &runtime.HTTPStatusError{HTTPStatus: httpStatus, Err: intercept.Status(codes.Unimplemented, "NO_SUCH_ROUTE", message)}
 	runtime.DefaultHTTPErrorHandler(ctx, mux, marshaler, w, r, err)
 }

@@ -1,9 +1,11 @@
 package gateway
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
@@ -19,7 +21,7 @@ func (strictQuery) Parse(message proto.Message, values url.Values, filter *utili
 	// The gateway has one parser for the whole process, which may serve other APIs.
 	if descriptor := message.ProtoReflect().Descriptor(); descriptor.ParentFile().Package() == "carryover.v1" {
 		for name, given := range values {
-			if descriptor.Fields().ByJSONName(name) == nil && descriptor.Fields().ByName(protoreflect.Name(name)) == nil {
+			if !hasField(descriptor, name) {
 				return fmt.Errorf("%.200q: is an unknown parameter", name)
 			}
 			if slices.ContainsFunc(given, func(value string) bool { return !utf8.ValidString(value) }) {
@@ -28,4 +30,11 @@ func (strictQuery) Parse(message proto.Message, values url.Values, filter *utili
 		}
 	}
 	return (&runtime.DefaultQueryParser{}).Parse(message, values, filter)
+}
+
+// hasField follows a path such as range.afterSeq.
+func hasField(message protoreflect.MessageDescriptor, path string) bool {
+	name, rest, nested := strings.Cut(path, ".")
+	field := cmp.Or(message.Fields().ByJSONName(name), message.Fields().ByName(protoreflect.Name(name)))
+	return field != nil && (!nested || (field.Message() != nil && hasField(field.Message(), rest)))
 }

@@ -38,6 +38,7 @@ func Chain(a *app.App, log *slog.Logger) []grpc.ServerOption {
 			translateStreamErrors(log),
 			recovery.StreamServerInterceptor(recovered),
 			selector.StreamServerInterceptor(auth.StreamServerInterceptor(authenticate(a)), needsKey),
+			validateStream,
 		),
 	}
 }
@@ -60,9 +61,10 @@ const (
 	longDeadline  = 11 * time.Minute
 )
 
-// longCalls may wait for a digest, a purge or a language model.
+// longCalls may wait for a digest, a purge or a language model, or load a long history.
 var longCalls = []string{
 	pb.EpisodicService_AppendEvents_FullMethodName,
+	pb.ConversationService_CreateConversation_FullMethodName,
 	pb.SemanticService_ForgetFact_FullMethodName,
 	pb.SemanticService_DryRun_FullMethodName,
 	pb.AdminService_EraseUser_FullMethodName,

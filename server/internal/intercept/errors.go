@@ -1,6 +1,7 @@
 package intercept
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -37,7 +38,7 @@ func translateErrors(log *slog.Logger) grpc.UnaryServerInterceptor {
 func translateStreamErrors(log *slog.Logger) grpc.StreamServerInterceptor {
 	return func(server any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
 		if err := handler(server, stream); err != nil {
-			return toStatus(stream.Context(), log, info.FullMethod, err)
+			return toStatus(stream.Context(), log, info.FullMethod, cmp.Or(stream.Context().Err(), err))
 		}
 		return nil
 	}
@@ -49,27 +50,32 @@ func toStatus(ctx context.Context, log *slog.Logger, method string, err error) e
 		if errors.Is(known, memory.ErrUnavailable) {
 			log.ErrorContext(ctx, "a dependency is unavailable", "method", method, "error", err)
 		}
-		return Status(codeOfClass[known.Class], known.Reason, known.Field, known.Error())
+		details := known.Details
+		if known.Field != "" {
+			details = map[string]string{"field": known.Field}
+		}
+		return withInfo(codeOfClass[known.Class], known.Reason, known.Error(), details)
 	}
 	if _, ok := status.FromError(err); ok {
 		return err
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return Status(codes.DeadlineExceeded, "DEADLINE_EXCEEDED", "", "the call ran out of time; a write may or may not have happened, so retry it with the same request id")
+		return Status(codes.DeadlineExceeded, "DEADLINE_EXCEEDED", "the call ran out of time; a write may or may not have happened, so retry it with the same request id")
 	case errors.Is(err, context.Canceled):
-		return Status(codes.Canceled, "CANCELLED", "", "the call was cancelled")
+		return Status(codes.Canceled, "CANCELLED", "the call was cancelled")
 	}
 	log.ErrorContext(ctx, "a call failed", "method", method, "error", err)
-	return Status(codes.Internal, "INTERNAL", "", "the server failed; its log has the cause")
+	return Status(codes.Internal, "INTERNAL", "the server failed; its log has the cause")
 }
 
-// Status makes an error with an ErrorInfo, which names the field at fault if there is one.
-func Status(code codes.Code, reason, field, message string) error {
-	info := &errdetails.ErrorInfo{Domain: "carryover", Reason: reason}
-	if field != "" {
-		info.Metadata = map[string]string{"field": field}
-	}
+// Status makes an error with an ErrorInfo.
+func Status(code codes.Code, reason, message string) error {
+	return withInfo(code, reason, message, nil)
+}
+
+func withInfo(code codes.Code, reason, message string, details map[string]string) error {
+	info := &errdetails.ErrorInfo{Domain: "carryover", Reason: reason, Metadata: details}
 	plain := status.New(code, message)
 	if detailed, err := plain.WithDetails(info); err == nil {
 		return detailed.Err()

@@ -18,17 +18,39 @@ import (
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 )
 
-// validate holds a request to the FieldRules in its proto. No message quotes a value, which may be content.
 func validate(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
-	if message, ok := req.(proto.Message); ok {
-		if err := checkMessage("", message.ProtoReflect()); err != nil {
-			return nil, err
-		}
-		if size := proto.Size(message); size > memory.MaxRequestBytes {
-			return nil, memory.Invalidf("request", "is %d bytes, over the limit of %d (64 MiB)", size, memory.MaxRequestBytes)
-		}
+	if err := checkRequest(req); err != nil {
+		return nil, err
 	}
 	return handler(ctx, req)
+}
+
+func validateStream(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
+	return handler(server, validatedStream{stream})
+}
+
+type validatedStream struct{ grpc.ServerStream }
+
+func (s validatedStream) RecvMsg(req any) error {
+	if err := s.ServerStream.RecvMsg(req); err != nil {
+		return err
+	}
+	return checkRequest(req)
+}
+
+// checkRequest holds a request to the FieldRules in its proto. No message quotes a value, which may be content.
+func checkRequest(req any) error {
+	message, ok := req.(proto.Message)
+	if !ok {
+		return nil
+	}
+	if err := checkMessage("", message.ProtoReflect()); err != nil {
+		return err
+	}
+	if size := proto.Size(message); size > memory.MaxRequestBytes {
+		return memory.Invalidf("request", "is %d bytes, over the limit of %d (64 MiB)", size, memory.MaxRequestBytes)
+	}
+	return nil
 }
 
 func checkMessage(prefix string, message protoreflect.Message) error {

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/carryover-memory/carryover/internal/app"
+	"github.com/carryover-memory/carryover/internal/store/episodic"
 	"github.com/carryover-memory/carryover/memory"
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 	"github.com/carryover-memory/carryover/retrieval"
@@ -23,10 +24,7 @@ func (s recallService) Recall(ctx context.Context, req *pb.RecallRequest) (*pb.R
 	query := app.RecallQuery{
 		User: req.User, Spaces: req.Spaces, Conversation: req.Conversation, Text: req.Query,
 		Tiers: each(req.Tiers, fromEnum[memory.Tier, pb.Tier]), Limit: int(orElse(req.Limit, defaultRecallLimit)),
-		Now: fromTimestamp(req.Now), Weights: retrieval.DefaultWeights(),
-	}
-	if req.TokenBudget != nil {
-		query.TokenBudget = new(int(*req.TokenBudget))
+		Now: fromTimestamp(req.Now), Weights: retrieval.DefaultWeights(), TokenBudget: optionalInt(req.TokenBudget), Run: req.RunId, TraceID: req.TraceId,
 	}
 	if given, defaults := req.Weights, query.Weights; given != nil {
 		query.Weights = retrieval.Weights{
@@ -40,16 +38,27 @@ func (s recallService) Recall(ctx context.Context, req *pb.RecallRequest) (*pb.R
 	}
 	recalled, err := s.app.Recall(ctx, query)
 	return &pb.RecallResponse{
-		Items:   each(recalled.Items, func(item retrieval.Item) *pb.RecallItem { return toRecallItem(item, recalled.Now) }),
+		Items:   toRecallItems(recalled.Items, recalled.Now),
 		Context: recalled.Text, ContextTokens: int32(recalled.Tokens), PendingEvents: recalled.PendingEvents, WordsOnly: recalled.WordsOnly,
 	}, err
 }
 
-func orElse[T any](given *T, otherwise T) T {
-	if given == nil {
-		return otherwise
+func (s recallService) ListRecalls(ctx context.Context, req *pb.ListRecallsRequest) (*pb.ListRecallsResponse, error) {
+	page, err := s.app.ListRecalls(ctx, req.User, req.TraceId, pageOf(req))
+	return &pb.ListRecallsResponse{Recalls: each(page.Items, toRecallRecord), NextPageToken: page.NextToken}, err
+}
+
+func toRecallRecord(r episodic.ListedRecall) *pb.RecallRecord {
+	return &pb.RecallRecord{
+		User: r.User, Conversation: r.Conversation, Time: toTimestamp(r.Time), ExpireTime: toTimestamp(r.ExpiresAt),
+		Items: each(r.Items, func(id episodic.RecalledID) *pb.RecallRecord_Item {
+			return &pb.RecallRecord_Item{FactId: id.Fact, Space: id.Space, Conversation: id.Conversation, EventId: id.Event}
+		}),
 	}
-	return *given
+}
+
+func toRecallItems(items []retrieval.Item, now time.Time) []*pb.RecallItem {
+	return each(items, func(item retrieval.Item) *pb.RecallItem { return toRecallItem(item, now) })
 }
 
 func toRecallItem(item retrieval.Item, now time.Time) *pb.RecallItem {
@@ -57,7 +66,7 @@ func toRecallItem(item retrieval.Item, now time.Time) *pb.RecallItem {
 		Tier: toEnum[pb.Tier](item.Tier), Text: item.Text, Trust: pb.Trust_TRUST_UNVERIFIED, Outdated: item.Outdated,
 		Evidence: toLatestEvidence(item.Evidence), Source: toEnum[pb.Source](item.Source),
 		Time: toTimestamp(item.Time), Age: durationpb.New(max(0, now.Sub(item.Time))),
-		Fact: toOptionalFact(item.Fact), Role: string(item.Role), Speaker: item.Speaker, Space: item.Space, Truncated: item.Truncated,
+		Fact: optional(item.Fact, toFact), Role: string(item.Role), Speaker: item.Speaker, Space: item.Space, Truncated: item.Truncated,
 		Score: &pb.Score{
 			Total: item.Score.Total, Relevance: item.Score.Relevance, Recency: item.Score.Recency, Importance: item.Score.Importance,
 			Words: item.Score.Words, Similarity: item.Score.Similarity,

@@ -14,6 +14,11 @@ import (
 // Register adds every Carryover service to a server. model is the embedding model's name, for the status.
 func Register(server grpc.ServiceRegistrar, a *app.App, model string) {
 	pb.RegisterEpisodicServiceServer(server, episodicService{app: a})
+	pb.RegisterConversationServiceServer(server, conversationService{app: a})
+	pb.RegisterResumeServiceServer(server, resumeService{app: a})
+	pb.RegisterTaskServiceServer(server, taskService{app: a})
+	pb.RegisterApprovalServiceServer(server, approvalService{app: a})
+	pb.RegisterEffectServiceServer(server, effectService{app: a})
 	pb.RegisterSemanticServiceServer(server, semanticService{app: a})
 	pb.RegisterWorkingServiceServer(server, workingService{app: a})
 	pb.RegisterRecallServiceServer(server, recallService{app: a})

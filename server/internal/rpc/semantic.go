@@ -20,11 +20,14 @@ func (s semanticService) AddFact(ctx context.Context, req *pb.AddFactRequest) (*
 	if err != nil {
 		return nil, err
 	}
-	result, err := s.app.AddFact(ctx, ownerOf(req), writepolicy.Proposal{
-		Text: req.Text, Kind: fromEnum[memory.Kind](req.Kind), Subject: req.Subject, Key: req.Key, Importance: req.Importance,
-		Data: req.Data, Source: fromEnum[memory.Source](req.Source), StatedAt: stated, Remember: req.Remember,
-	}, requestOf(req))
-	return &pb.AddFactResponse{Fact: toOptionalFact(result.Fact), Decision: toDecision(result.Decision)}, err
+	result, err := s.app.AddFact(ctx, app.NewFact{
+		Owner: ownerOf(req), Manifest: fromManifest(req.Manifest), Conversation: req.Conversation, Request: requestOf(req),
+		Proposal: writepolicy.Proposal{
+			Text: req.Text, Kind: fromEnum[memory.Kind](req.Kind), Subject: req.Subject, Key: req.Key, Importance: req.Importance,
+			Data: req.Data, Source: fromEnum[memory.Source](req.Source), StatedAt: stated, Remember: req.Remember,
+		},
+	})
+	return &pb.AddFactResponse{Fact: optional(result.Fact, toFact), Decision: toDecision(result.Decision)}, err
 }
 
 func (s semanticService) GetFact(ctx context.Context, req *pb.GetFactRequest) (*pb.GetFactResponse, error) {
@@ -51,37 +54,37 @@ func (s semanticService) SupersedeFact(ctx context.Context, req *pb.SupersedeFac
 	result, err := s.app.SupersedeFact(ctx, actOf(req), writepolicy.Proposal{
 		Text: req.Text, Importance: req.Importance, Data: req.Data, Source: fromEnum[memory.Source](req.Source), Remember: req.Remember,
 	})
-	return &pb.SupersedeFactResponse{Fact: toOptionalFact(result.Fact), Decision: toDecision(result.Decision)}, err
+	return &pb.SupersedeFactResponse{Fact: optional(result.Fact, toFact), Decision: toDecision(result.Decision)}, err
 }
 
 func (s semanticService) RetractFact(ctx context.Context, req *pb.RetractFactRequest) (*pb.RetractFactResponse, error) {
 	result, err := s.app.RetractFact(ctx, actOf(req))
-	return &pb.RetractFactResponse{Fact: toOptionalFact(result.Fact), Decision: toDecision(result.Decision)}, err
+	return &pb.RetractFactResponse{Fact: optional(result.Fact, toFact), Decision: toDecision(result.Decision)}, err
 }
 
 func (s semanticService) RestoreFact(ctx context.Context, req *pb.RestoreFactRequest) (*pb.RestoreFactResponse, error) {
 	result, err := s.app.RestoreFact(ctx, actOf(req))
-	return &pb.RestoreFactResponse{Fact: toOptionalFact(result.Fact), Decision: toDecision(result.Decision)}, err
+	return &pb.RestoreFactResponse{Fact: optional(result.Fact, toFact), Decision: toDecision(result.Decision)}, err
 }
 
 func (s semanticService) ConfirmFact(ctx context.Context, req *pb.ConfirmFactRequest) (*pb.ConfirmFactResponse, error) {
 	result, err := s.app.ConfirmFact(ctx, actOf(req))
-	return &pb.ConfirmFactResponse{Fact: toOptionalFact(result.Fact), Decision: toDecision(result.Decision)}, err
+	return &pb.ConfirmFactResponse{Fact: optional(result.Fact, toFact), Decision: toDecision(result.Decision)}, err
 }
 
 func (s semanticService) PinFact(ctx context.Context, req *pb.PinFactRequest) (*pb.PinFactResponse, error) {
 	result, err := s.app.PinFact(ctx, actOf(req), !req.Unpin)
-	return &pb.PinFactResponse{Fact: toOptionalFact(result.Fact), Decision: toDecision(result.Decision)}, err
+	return &pb.PinFactResponse{Fact: optional(result.Fact, toFact), Decision: toDecision(result.Decision)}, err
 }
 
 func (s semanticService) ApproveFact(ctx context.Context, req *pb.ApproveFactRequest) (*pb.ApproveFactResponse, error) {
 	result, err := s.app.ApproveFact(ctx, actOf(req))
-	return &pb.ApproveFactResponse{Fact: toOptionalFact(result.Fact), Decision: toDecision(result.Decision)}, err
+	return &pb.ApproveFactResponse{Fact: optional(result.Fact, toFact), Decision: toDecision(result.Decision)}, err
 }
 
 func (s semanticService) RejectFact(ctx context.Context, req *pb.RejectFactRequest) (*pb.RejectFactResponse, error) {
 	result, err := s.app.RejectFact(ctx, actOf(req))
-	return &pb.RejectFactResponse{Fact: toOptionalFact(result.Fact), Decision: toDecision(result.Decision)}, err
+	return &pb.RejectFactResponse{Fact: optional(result.Fact, toFact), Decision: toDecision(result.Decision)}, err
 }
 
 func (s semanticService) ForgetFact(ctx context.Context, req *pb.ForgetFactRequest) (*pb.ForgetFactResponse, error) {
@@ -130,5 +133,5 @@ func toPeriod(p memory.Period) *pb.Period {
 }
 
 func toJudgement(r app.Result) *pb.Judgement {
-	return &pb.Judgement{Decision: toDecision(r.Decision), Fact: toOptionalFact(r.Fact)}
+	return &pb.Judgement{Decision: toDecision(r.Decision), Fact: optional(r.Fact, toFact)}
 }

@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -48,6 +49,17 @@ func each[From, To any](from []From, convert func(From) To) []To {
 	return to
 }
 
+func optional[From, To any](from *From, convert func(From) *To) *To {
+	if from == nil {
+		return nil
+	}
+	return convert(*from)
+}
+
+func optionalInt(n *int32) *int { return optional(n, func(n int32) *int { return new(int(n)) }) }
+
+func orElse[T any](given *T, otherwise T) T { return *cmp.Or(given, &otherwise) }
+
 func toTimestamp(t time.Time) *timestamppb.Timestamp {
 	if t.IsZero() {
 		return nil
@@ -79,10 +91,14 @@ func parseTime(field, text string) (time.Time, error) {
 }
 
 func toEvent(e memory.Event) *pb.Event {
-	return &pb.Event{
-		Id: e.ID, Seq: e.Seq, Role: string(e.Role), Speaker: e.Speaker, Text: e.Text, Time: e.Time.Format(time.RFC3339Nano),
-		Importance: &e.Importance, CallId: e.CallID, Payload: e.Payload, PayloadFormat: e.PayloadFormat, ReceiveTime: toTimestamp(e.Received),
+	event := &pb.Event{
+		Id: e.ID, Seq: e.Seq, Role: string(e.Role), Speaker: e.Speaker, Text: e.Text, Importance: &e.Importance,
+		CallIds: e.CallIDs, Reasoning: e.Reasoning, Payload: e.Payload, PayloadFormat: e.PayloadFormat, ReceiveTime: toTimestamp(e.Received),
 	}
+	if !e.Time.IsZero() { // only a caller's snapshot has events without one
+		event.Time = e.Time.Format(time.RFC3339Nano)
+	}
+	return event
 }
 
 func toEvidence(e memory.Evidence) *pb.Evidence {
@@ -97,20 +113,14 @@ func toLatestEvidence(evidence []memory.Evidence) []*pb.Evidence {
 }
 
 func toFact(f memory.Fact) *pb.Fact {
+	f.Manifest.Sensitivity = f.Sensitivity
 	return &pb.Fact{
 		Id: f.ID, Lineage: f.Lineage, Text: f.Text, Kind: toEnum[pb.Kind](f.Kind), Subject: f.Subject, Key: f.Key,
 		Importance: f.Importance, Sensitivity: f.Sensitivity, Data: f.Data, Source: toEnum[pb.Source](f.Source),
 		Status: toEnum[pb.FactStatus](f.Status), Pinned: f.Pinned, Evidence: toLatestEvidence(f.Evidence), ConflictsWith: f.ConflictsWith,
 		ValidFrom: toTimestamp(f.ValidFrom), ValidTo: toTimestamp(f.ValidTo), ConfirmTime: toTimestamp(f.StatedAt),
-		CreateTime: toTimestamp(f.RecordedAt), ExpireTime: toTimestamp(f.ExpiresAt),
+		CreateTime: toTimestamp(f.RecordedAt), ExpireTime: toTimestamp(f.ExpiresAt), Manifest: toManifest(f.Manifest),
 	}
-}
-
-func toOptionalFact(f *memory.Fact) *pb.Fact {
-	if f == nil {
-		return nil
-	}
-	return toFact(*f)
 }
 
 func toDecision(d memory.Decision) *pb.Decision {

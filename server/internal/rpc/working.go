@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/carryover-memory/carryover/internal/app"
@@ -19,9 +20,13 @@ func (s workingService) GetState(ctx context.Context, req *pb.GetStateRequest) (
 }
 
 func (s workingService) PutState(ctx context.Context, req *pb.PutStateRequest) (*pb.PutStateResponse, error) {
+	manifest, replay := fromManifest(req.Manifest), fromEnum[memory.Replay](req.Replay)
+	if manifest.Replay = cmp.Or(manifest.Replay, replay); replay != "" && replay != manifest.Replay {
+		return nil, memory.Invalidf("replay", "differs from manifest.replay")
+	}
 	entry, err := s.app.PutState(ctx, app.StateChange{
-		User: req.User, Revision: req.Revision, TTL: req.Ttl.AsDuration(), Request: requestOf(req),
-		Entry: memory.StateEntry{Conversation: req.Conversation, Key: req.Key, Value: req.Value, Replay: fromEnum[memory.Replay](req.Replay)},
+		User: req.User, Revision: req.Revision, Request: requestOf(req),
+		Entry: memory.StateEntry{Conversation: req.Conversation, Key: req.Key, Value: req.Value, Manifest: manifest},
 	})
 	entry.Value = "" // the caller has it, and it may be large
 	return &pb.PutStateResponse{Entry: toStateEntry(entry)}, err
@@ -37,7 +42,7 @@ func (s workingService) DeleteState(ctx context.Context, req *pb.DeleteStateRequ
 
 func toStateEntry(e memory.StateEntry) *pb.StateEntry {
 	return &pb.StateEntry{
-		Conversation: e.Conversation, Key: e.Key, Value: e.Value, Revision: e.Revision, Replay: toEnum[pb.Replay](e.Replay),
+		Conversation: e.Conversation, Key: e.Key, Value: e.Value, Revision: e.Revision, Manifest: toManifest(e.Manifest),
 		UpdateTime: toTimestamp(e.UpdatedAt), ExpireTime: toTimestamp(e.ExpiresAt),
 	}
 }

@@ -51,7 +51,7 @@ func (a *app) stateGet() *cobra.Command {
 			return a.print(resp, func() {
 				a.out.Fields([]show.Field{
 					{Name: "revision", Value: fmt.Sprint(entry.GetRevision())},
-					{Name: "replay", Value: show.Enum(entry.GetReplay())},
+					{Name: "replay", Value: show.Enum(entry.GetManifest().GetReplay())},
 					{Name: "updated", Value: show.Time(entry.GetUpdateTime())},
 					{Name: "expires", Value: show.Time(entry.GetExpireTime())},
 					{Name: "value", Value: entry.GetValue()},
@@ -82,7 +82,7 @@ func (a *app) statePut() *cobra.Command {
 				}
 			}
 			if ttl > 0 {
-				req.Ttl = durationpb.New(ttl)
+				req.Manifest = &pb.Manifest{Ttl: durationpb.New(ttl)}
 			}
 			resp, err := c.PutState(ctx, &req)
 			if err != nil {

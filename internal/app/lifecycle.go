@@ -1,0 +1,282 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/carryover-memory/carryover/internal/store/episodic"
+	"github.com/carryover-memory/carryover/internal/store/semantic"
+	"github.com/carryover-memory/carryover/internal/store/working"
+	"github.com/carryover-memory/carryover/memory"
+	"github.com/carryover-memory/carryover/retrieval"
+)
+
+// NewConversation asks to create a conversation.
+type NewConversation struct {
+	User, Name, Title string
+	memory.Declaration
+	Handle   *memory.Handle
+	JoinKeys JoinKeys
+	Snapshot *Snapshot
+	Request  Request
+}
+
+var errConversationExists = memory.Errorf(memory.ErrPrecondition, "CONVERSATION_EXISTS", "the user already has a conversation with that id")
+
+// CreateConversation declares a conversation, and loads its history if a snapshot is given.
+func (a *App) CreateConversation(ctx context.Context, in NewConversation) (Conversation, error) {
+	w, err := a.newWriter(ctx, mayConverse, Owner{User: in.User})
+	if err != nil {
+		return Conversation{}, err
+	}
+	if err := in.complete(); err != nil {
+		return Conversation{}, err
+	}
+	var events []preparedEvent
+	if in.Snapshot != nil {
+		if events, err = prepareEvents(w.policy, "snapshot.events", in.Snapshot.Events); err != nil {
+			return Conversation{}, err
+		}
+	}
+	defer a.wake()
+	return a.writeConversation(ctx, w, in.Request, func(s *scopeTx) (int64, error) {
+		c, found, err := episodic.ConversationNamed(ctx, s.tx, s.ID, in.Name)
+		switch {
+		case err != nil:
+			return 0, err
+		case found && c.History != in.History:
+			return 0, errOwner(c, "the "+string(in.History)+" cannot")
+		case found && (c.Declaration != in.Declaration || in.Snapshot != nil):
+			return 0, errConversationExists
+		case found:
+			return c.ID, nil
+		}
+		return s.create(ctx, w.policy, in, events)
+	})
+}
+
+func (in *NewConversation) complete() error {
+	in.Name = cmp.Or(in.Name, newID())
+	if in.Handle != nil {
+		in.History = cmp.Or(in.History, memory.HeldByProvider)
+	}
+	in.History = cmp.Or(in.History, memory.HeldByService)
+	switch {
+	case in.KeepCopy && in.History != memory.HeldByCaller && in.History != memory.HeldByProvider:
+		return memory.Invalidf("keep_copy", "is for a history that the caller or a provider holds")
+	case in.Snapshot != nil && in.History != memory.HeldByService:
+		return memory.Invalidf("snapshot", "can be loaded only into a history that this service holds")
+	case in.Title != "" && in.History == memory.HeldByNobody:
+		return memory.Invalidf("title", "cannot be stored when nobody holds the history")
+	case in.ParentCallID != "" && in.Parent == "":
+		return memory.Invalidf("parent_call_id", "needs a parent")
+	}
+	return in.Snapshot.check()
+}
+
+func (s *scopeTx) create(ctx context.Context, policy tenantPolicy, in NewConversation, events []preparedEvent) (int64, error) {
+	if in.Parent != "" {
+		parent, err := s.conversation(ctx, in.Parent)
+		switch {
+		case err != nil:
+			return 0, err
+		case !parent.ClosedAt.IsZero():
+			return 0, errClosed
+		case parent.History == memory.HeldByNobody && in.History != memory.HeldByNobody:
+			return 0, errEphemeral
+		case parent.Standalone && !in.Standalone:
+			return 0, memory.Invalidf("standalone", "must be set, because the parent stands alone")
+		}
+	}
+	c := s.newConversation(in.Name, in.Declaration)
+	c.Title = policy.screen(in.Title)
+	if err := s.link(ctx, &c, in.JoinKeys, in.Handle); err != nil {
+		return 0, err
+	}
+	if _, err := s.append(ctx, &c, events); err != nil || in.Snapshot == nil || in.Snapshot.Summarized == 0 {
+		return c.ID, err
+	}
+	return c.ID, episodic.SaveSummary(ctx, s.tx, s.ID, episodic.Summary{ConversationID: c.ID, Compaction: true, Summary: memory.Summary{
+		FromSeq: 1, ToSeq: min(int64(in.Snapshot.Summarized), c.LastSeq), Text: policy.screen(in.Snapshot.Summary), Origin: memory.OriginDirect, UpdatedAt: s.now,
+	}})
+}
+
+// ConversationUpdate asks to change what can change about a conversation. What is nil stays.
+type ConversationUpdate struct {
+	User, Name string
+	Title      *string
+	Handle     *memory.Handle
+	JoinKeys   JoinKeys
+	Request    Request
+}
+
+// UpdateConversation sets a title, a handle or join keys.
+func (a *App) UpdateConversation(ctx context.Context, in ConversationUpdate) (Conversation, error) {
+	w, err := a.newWriter(ctx, mayConverse, Owner{User: in.User})
+	if err != nil {
+		return Conversation{}, err
+	}
+	return a.writeConversation(ctx, w, in.Request, func(s *scopeTx) (int64, error) {
+		c, err := s.conversation(ctx, in.Name)
+		switch {
+		case err != nil:
+			return 0, err
+		case c.History == memory.HeldByNobody:
+			return 0, errEphemeral
+		case in.Handle != nil && !c.ClosedAt.IsZero():
+			return 0, errClosed
+		case in.Title != nil:
+			c.Title = w.policy.screen(*in.Title)
+		}
+		if err := s.link(ctx, &c, in.JoinKeys, in.Handle); err != nil {
+			return 0, err
+		}
+		return c.ID, s.saveConversation(ctx, c)
+	})
+}
+
+// Fork asks for a new conversation that begins as a copy of another.
+type Fork struct {
+	User, From  string
+	AtSeq       *int64 // nil for the end
+	Name, Title string
+	Request     Request
+}
+
+// ForkConversation copies a history. The copies keep their origin, so they are not digested or recalled twice.
+func (a *App) ForkConversation(ctx context.Context, in Fork) (Conversation, error) {
+	w, err := a.newWriter(ctx, mayConverse, Owner{User: in.User})
+	if err != nil {
+		return Conversation{}, err
+	}
+	in.Name = cmp.Or(in.Name, newID())
+	return a.writeConversation(ctx, w, in.Request, func(s *scopeTx) (int64, error) {
+		from, err := s.conversation(ctx, in.From)
+		if err != nil {
+			return 0, err
+		}
+		at := *cmp.Or(in.AtSeq, &from.LastSeq)
+		switch _, taken, err := episodic.ConversationNamed(ctx, s.tx, s.ID, in.Name); {
+		case err != nil || taken:
+			return 0, cmp.Or(err, errConversationExists)
+		case from.History != memory.HeldByService:
+			return 0, errOwner(from, "it cannot be forked here")
+		case at > from.LastSeq:
+			return 0, memory.Invalidf("at_seq", "is past the conversation's last event, which is %d", from.LastSeq)
+		}
+		from.ParentCallID = "" // a call has one result, and it is the original's to give
+		fork := s.newConversation(in.Name, from.Declaration)
+		fork.Title, fork.ForkedFrom, fork.ForkedAtSeq, fork.RanAt = cmp.Or(w.policy.screen(in.Title), from.Title), from.Name, at, from.RanAt
+		fork.LastSeq, fork.EmbeddedSeq, fork.DigestedSeq = at, at, at
+		if err := s.saveConversation(ctx, fork); err != nil {
+			return 0, err
+		}
+		return fork.ID, episodic.CopyHistory(ctx, s.tx, s.ID, episodic.Position{Conversation: from.ID, Seq: at}, fork.ID)
+	})
+}
+
+// CloseConversation ends writing to a conversation. Closing it again changes nothing.
+func (a *App) CloseConversation(ctx context.Context, user, name string, request Request) (Conversation, error) {
+	w, err := a.newWriter(ctx, mayConverse, Owner{User: user})
+	if err != nil {
+		return Conversation{}, err
+	}
+	defer a.wake()
+	return a.writeConversation(ctx, w, request, func(s *scopeTx) (int64, error) {
+		c, err := s.conversation(ctx, name)
+		if err != nil || !c.ClosedAt.IsZero() {
+			return c.ID, err
+		}
+		l := w.ledger(s)
+		if err := l.closeConversation(ctx, c); err != nil {
+			return 0, err
+		}
+		if err := l.close(ctx); err != nil || c.Parent == "" {
+			return c.ID, err
+		}
+		return c.ID, s.reportToParent(ctx, c)
+	})
+}
+
+// closeConversation closes a conversation and its subagents', and discards what lives no longer than they do.
+func (l *ledger) closeConversation(ctx context.Context, c episodic.Conversation) error {
+	children, err := episodic.OpenChildren(ctx, l.tx, l.ID, c.Name)
+	if err != nil {
+		return err
+	}
+	for _, child := range children {
+		if err := l.closeConversation(ctx, child); err != nil {
+			return err
+		}
+	}
+	if c.ClosedAt = l.now; c.Handle.Manifest.Conversation != "" {
+		c.Handle = memory.Handle{}
+	}
+	for _, step := range []func(context.Context, episodic.Conversation) error{
+		l.saveConversation, l.discardState, l.discardApprovals, l.discardCompaction, l.discardFacts,
+	} {
+		if err := step(ctx, c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *scopeTx) discardState(ctx context.Context, c episodic.Conversation) error {
+	entries, err := working.Entries(ctx, s.tx, s.ID, []string{c.Name}, s.now, 0, math.MaxInt32)
+	for _, entry := range entries {
+		if err == nil && entry.Manifest.Conversation != "" {
+			err = working.Delete(ctx, s.tx, s.ID, c.Name, entry.Key)
+		}
+	}
+	return err
+}
+
+func (s *scopeTx) discardApprovals(ctx context.Context, c episodic.Conversation) error {
+	if err := s.voidApprovals(ctx, c.Name, 0, "Its conversation was closed."); err != nil {
+		return err
+	}
+	return working.DropPausedStates(ctx, s.tx, s.ID, c.Name)
+}
+
+func (s *scopeTx) discardCompaction(ctx context.Context, c episodic.Conversation) error {
+	compaction, _, err := episodic.Compaction(ctx, s.tx, s.ID, c.ID)
+	if err != nil || compaction.Manifest.Conversation == "" {
+		return err
+	}
+	return episodic.DeleteCompaction(ctx, s.tx, s.ID, episodic.Position{Conversation: c.ID})
+}
+
+func (l *ledger) discardFacts(ctx context.Context, c episodic.Conversation) error {
+	managed, err := semantic.WithManifests(ctx, l.tx, l.ID)
+	if err != nil {
+		return err
+	}
+	bound, err := semantic.GetFacts(ctx, l.tx, l.ID, factIDs(slices.DeleteFunc(managed, func(f memory.Fact) bool { return f.Manifest.Conversation != c.Name }))...)
+	for _, fact := range bound {
+		if fact.ExpiresAt = l.now; err == nil && !fact.Pinned {
+			err = l.expire(ctx, fact)
+		}
+	}
+	return err
+}
+
+// reportToParent appends a subagent's final message, which is all that its parent ever sees of it.
+func (s *scopeTx) reportToParent(ctx context.Context, child episodic.Conversation) error {
+	parent, err := s.conversation(ctx, child.Parent)
+	if err != nil || !parent.KeepsEvents() || !parent.ClosedAt.IsZero() {
+		return err
+	}
+	final, found, err := episodic.FinalMessage(ctx, s.tx, s.ID, child.ID)
+	if err != nil || !found {
+		return err
+	}
+	report := memory.Event{ID: newID(), Role: memory.RoleAssistant, Speaker: child.Agent, Text: final.Text, Importance: final.Importance}
+	if child.ParentCallID != "" {
+		report.Role, report.CallIDs = memory.RoleTool, []string{child.ParentCallID}
+	}
+	_, err = s.append(ctx, &parent, []preparedEvent{{Event: report, passages: retrieval.Split(report.Text)}})
+	return err
+}

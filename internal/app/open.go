@@ -1,0 +1,257 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/carryover-memory/carryover/internal/store/control"
+	"github.com/carryover-memory/carryover/internal/store/episodic"
+	"github.com/carryover-memory/carryover/internal/store/working"
+	"github.com/carryover-memory/carryover/memory"
+	"github.com/carryover-memory/carryover/retrieval"
+	"github.com/carryover-memory/carryover/writepolicy"
+)
+
+const openRecallLimit = 10
+
+// Opening asks for all that an agent needs to carry on a conversation.
+type Opening struct {
+	User, Conversation string
+	Latest             bool
+	Assumed            memory.Declaration // the agent and the history's owner, if the caller gave them
+	Query              string
+	TokenBudget        int
+	Profile            *bool // nil leaves it to the policy
+	Spaces             []string
+	Current            []memory.Fact // known to the caller, and not stored
+	Authority          *memory.Authority
+	JoinKeys           JoinKeys
+	HistoryAsEvents    bool
+	IncludeSensitive   bool
+	Snapshot           *Snapshot
+}
+
+// Opened is the answer to an Opening. Each section holds exactly what was replayed.
+type Opened struct {
+	Conversation Conversation
+	Context      string
+	Tokens       int
+	Now          time.Time
+
+	Window            *Window
+	Handle            *memory.Handle
+	Task              *working.Task
+	State             []memory.StateEntry
+	Profile, Recalled []retrieval.Item
+	Approvals         []working.Approval
+	OtherTasks        []working.Task
+
+	Entries []Entry
+	Changes []FactChange
+}
+
+// EntryKind is the sort of thing that an Entry accounts for.
+type EntryKind string
+
+// The kinds of entry.
+const (
+	EntryHistory    EntryKind = "history"
+	EntrySummary    EntryKind = "summary"
+	EntryHandle     EntryKind = "handle"
+	EntryToolCall   EntryKind = "tool_call"
+	EntryToolResult EntryKind = "tool_result"
+	EntryTask       EntryKind = "task"
+	EntryState      EntryKind = "state"
+	EntryApproval   EntryKind = "approval"
+	EntryEffect     EntryKind = "effect"
+	EntryFact       EntryKind = "fact"
+	EntryTurn       EntryKind = "turn"
+)
+
+// Entry says whether one thing was replayed, and if not, why. It never holds the thing's value.
+type Entry struct {
+	Kind      EntryKind
+	ID, Owner string
+	Bar       memory.Bar
+}
+
+// The bars that come from the opening itself, not from a manifest.
+const (
+	barBudget     memory.Bar = "budget"
+	barOutdated   memory.Bar = "outdated"
+	barOverridden memory.Bar = "overridden"
+	barProvider   memory.Bar = "provider-holds-it"
+	barCaller     memory.Bar = "caller-holds-it"
+	barOrphan     memory.Bar = "orphan"
+	barVoid       memory.Bar = "void"
+	barUnanswered memory.Bar = "unanswered"
+	barUnchecked  memory.Bar = "authority-not-given"
+	barUnknown    memory.Bar = "outcome-unknown"
+)
+
+// NeedsRefresh reports whether the caller should fetch or check the thing again.
+func (e Entry) NeedsRefresh() bool {
+	return e.Bar.Refreshable() || e.Bar == barUnanswered || e.Bar == barUnchecked || e.Bar == barUnknown
+}
+
+// OpenConversation marks a conversation as running, and then reads what it needs from one snapshot.
+func (a *App) OpenConversation(ctx context.Context, in Opening) (Opened, error) {
+	w, err := a.newWriter(ctx, mayConverse, Owner{User: in.User})
+	if err != nil {
+		return Opened{}, err
+	}
+	if in.Latest == (in.Conversation != "") {
+		return Opened{}, memory.Invalidf("conversation", "is required, unless latest is set instead")
+	}
+	if in.Snapshot != nil {
+		in.Assumed.History = cmp.Or(in.Assumed.History, memory.HeldByCaller)
+	}
+	r, err := a.newRecall(ctx, RecallQuery{
+		User: in.User, Spaces: in.Spaces, Text: in.Query, Run: in.JoinKeys.Run, Limit: openRecallLimit, TokenBudget: &in.TokenBudget,
+	})
+	if err := cmp.Or(err, in.Snapshot.check()); err != nil {
+		return Opened{}, err
+	}
+	o := &opener{in: in, recall: r, withProfile: *cmp.Or(in.Profile, new(w.policy.OpensWithProfile()))}
+	if err := a.write(ctx, w.scope, func(s *scopeTx) error { return o.begin(ctx, s, w.caller.Tenant) }); err != nil {
+		return Opened{}, err
+	}
+	r.Conversation, r.search.Except = o.c.Name, o.c.ID
+	if !o.c.Standalone {
+		if err := r.gatherFrom(ctx, a, r.scopes[1:]); err != nil {
+			return Opened{}, err
+		}
+	}
+	if err := a.withResident(ctx, w.scope.ID(), r.model.id, func(s *scopeTx, index *resident) error {
+		o.scopeTx, o.index = s, index
+		return o.assemble(ctx, w.scope)
+	}); err != nil || o.out.Conversation.ID == 0 {
+		return Opened{}, cmp.Or(err, errNoConversation) // erased meanwhile
+	}
+	if o.c.History == memory.HeldByNobody {
+		return o.out, nil
+	}
+	return o.out, a.recordRecall(ctx, w.scope, in.JoinKeys.Trace, o.c.Name, slices.Concat(o.out.Profile, o.out.Recalled))
+}
+
+// opener builds one answer.
+type opener struct {
+	in          Opening
+	withProfile bool
+	recall      *recall
+	c           episodic.Conversation
+	lastRan     time.Time
+	out         Opened
+
+	*scopeTx
+	index      *resident
+	on         memory.Occasion
+	brief      *retrieval.Brief
+	overridden writepolicy.Mentions // the stored facts that the caller's contradict
+	masked     []int64              // the events of the history that state something outdated
+	sure       []memory.Event       // those that are sure of a place
+}
+
+// begin finds or creates the conversation, and voids the approvals that no longer hold.
+func (o *opener) begin(ctx context.Context, s *scopeTx, tenant string) (err error) {
+	name := o.in.Conversation
+	if o.in.Latest {
+		latest, _, err := episodic.LatestConversation(ctx, s.tx, s.ID, o.in.Assumed.Agent)
+		if err != nil {
+			return err
+		}
+		name = cmp.Or(latest.Name, newID())
+	}
+	if o.c, err = s.enter(ctx, name, o.in.Assumed); err != nil {
+		return err
+	}
+	if o.in.Snapshot != nil && o.c.History != memory.HeldByCaller {
+		return errOwner(o.c, "it cannot take a snapshot")
+	}
+	// RanAt moves on with the next append, so that an opening whose answer is lost reports the same changes again.
+	o.lastRan, o.c.OpenedAt, o.c.ActiveAt = o.c.RanAt, s.now, s.now
+	if !o.c.KeepsEvents() {
+		o.c.RanAt = s.now
+	}
+	if err := s.link(ctx, &o.c, o.in.JoinKeys, nil); err != nil {
+		return err
+	}
+	live, err := working.LiveApprovals(ctx, s.tx, s.ID, name)
+	for _, approval := range live {
+		if err == nil {
+			_, err = s.recheck(ctx, tenant, approval, hashed(o.in.Authority))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return s.saveConversation(ctx, o.c)
+}
+
+// assemble fills the budget. What the caller knows and the work in hand come first. The
+// history is sure of half of the rest, and gets whatever state and memory do not use.
+func (o *opener) assemble(ctx context.Context, scope control.ScopeName) (err error) {
+	var exists bool
+	if o.c, exists, err = episodic.Describe(ctx, o.tx, o.ID, o.c.ID); err != nil || !exists {
+		return err
+	}
+	o.out.Conversation, o.out.Now = Conversation{scope.Name, o.c}, o.now
+	o.on = memory.Occasion{Now: o.now, Run: o.in.JoinKeys.Run, Sensitive: o.in.IncludeSensitive}
+	o.brief = retrieval.NewBrief(o.in.TokenBudget, o.now)
+	if err := inTurn(ctx, o.addCurrent, o.addTask, o.addApprovals, o.addEffects); err != nil {
+		return err
+	}
+	history, err := o.history(ctx)
+	if err != nil {
+		return err
+	}
+	reserved := o.reserveFor(history)
+	if err := o.addState(ctx); err != nil {
+		return err
+	}
+	if !o.c.Standalone {
+		if err := o.recall.gather(ctx, o.scopeTx, o.index, scope); err != nil {
+			return err
+		}
+		if err := inTurn(ctx, o.addRefreshableFacts, o.addProfile, o.addChanges, o.addOtherTasks); err != nil {
+			return err
+		}
+		o.addRecalled()
+	}
+	o.brief.Reserve(-reserved)
+	apart, err := o.addHistory(history)
+	o.out.Context, o.out.Tokens = o.brief.Text()
+	o.out.Tokens += apart
+	return err
+}
+
+func inTurn(ctx context.Context, steps ...func(context.Context) error) error {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replay adds a thing's notes unless something bars it, accounts for it, and reports whether it was replayed.
+func (o *opener) replay(entry Entry, section retrieval.Section, notes ...retrieval.Note) bool {
+	if entry.Bar == "" && !o.brief.Add(section, notes...) {
+		entry.Bar = barBudget
+	}
+	o.account(entry)
+	return entry.Bar == ""
+}
+
+// account adds an entry to the manifest. The model is told the name of whatever must be refreshed, if there is room.
+func (o *opener) account(entry Entry) {
+	o.out.Entries = append(o.out.Entries, entry)
+	if entry.NeedsRefresh() && entry.Kind != EntryHandle && entry.Kind != EntrySummary {
+		o.brief.Add(retrieval.SectionState, retrieval.Note{
+			Kind: strings.ReplaceAll(string(entry.Kind), "_", " "), Name: entry.ID, Remark: string(entry.Bar), Text: "Check this again before relying on it.",
+		})
+	}
+}
