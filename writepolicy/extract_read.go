@@ -17,7 +17,7 @@ type turn struct {
 	question   string // the last question in prompt
 	ownLast    string // the speaker's own turn before, if it is short
 	working    bool   // it is part of a task: it asks for something, or follows a long answer
-	social     bool   // the other side has just talked about itself, as friends do
+	social     bool   // the other side has just talked about itself, or is asked to, as between friends
 	findings   []*finding
 	classified bool             // the model scored its open findings
 	clauses    []english.Clause // as the gate reads them
@@ -54,6 +54,9 @@ func readTurn(g *gate, i int) *turn {
 	for _, span := range cited.recalled {
 		t.refuse(span, extractRule(ruleRecalled))
 	}
+	t.social = t.social || !t.working && slices.ContainsFunc(cited.clauses, func(c english.Clause) bool {
+		return c.Mood == english.Question && lift.AsksAboutLife(c.Of(t.event.Text))
+	})
 	seen := map[string]bool{}
 	for _, clause := range joinAssertions(cited.clauses) {
 		if text := clause.Of(t.event.Text); !seen[text] {

@@ -36,10 +36,11 @@ type topic struct {
 const (
 	// The classifier's score must reach a bar, which depends on the turn.
 	barOrdinary = 0.4
-	barSocial   = 0.2  // what is said to a friend or in reply to a personal question is usually about the speaker
+	barSocial   = 0.1  // what is said to a friend or in reply to a personal question is usually about the speaker
 	barConfided = 0.05 // the more so if rules also take it for that
 	barWorking  = 0.8  // most of what is said during a task concerns only that task
 	barFurther  = 0.8  // a turn seldom holds more than one thing worth keeping
+	barPassing  = 0.6  // worded like a feeling or an idle thought
 	barNoSelf   = 0.6  // with no "I", it is more often a remark
 	// maxFactsPerTurn stops a pasted diary from flooding memory. The most important stay.
 	maxFactsPerTurn = 40
@@ -146,6 +147,9 @@ func (t *turn) worthKeeping(f *finding) bool {
 		bar = barConfided
 	case t.social || lift.AsksAboutListener(t.question):
 		bar = barSocial
+	}
+	if f.Passing() {
+		bar = max(bar, barPassing)
 	}
 	if !english.FirstPerson(english.Words(f.Text)) {
 		bar = max(bar, barNoSelf)

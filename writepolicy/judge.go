@@ -10,7 +10,7 @@ import (
 )
 
 // Judge is the one gate, for every origin. A direct write is refused only if
-// it is plainly no fact. Any other proposal must cite words that an eligible
+// it is plainly no fact, whoever wrote it. Any other proposal must cite words that an eligible
 // speaker asserted in one of the events, and say no more than they support.
 //
 // A proposal whose text is in another script than its quote keeps the quote as

@@ -60,6 +60,10 @@ func (p *Policy) Reconcile(candidate Candidate, neighbours []Neighbour) Resoluti
 	}
 
 	rivals, conflicts := pairs.opposition(twin)
+	if twin != nil && pairs.staysRetracted(twin) && !candidate.Fact.Source.MayReplace(memory.SourceAdmin) {
+		// The timeline may ignore this statement, so it must not end anything else.
+		rivals, conflicts = nil, append(conflicts, rivals...)
+	}
 	resolution := Resolution{Verdict: verdictFor(candidate, twin, rivals, conflicts), Rivals: rivals.ids(), Conflicts: conflicts.ids()}
 	if twin != nil {
 		resolution.Repeats = twin.Fact.ID

@@ -61,6 +61,14 @@ func TestRedactRemovesTheSecretAndNothingElse(t *testing.T) {
 		{"§ is my password", "hunter2", "password"},
 		{"Mein Passwort ist §", "geheim123", "password"},
 		{"我的密码是§。", "abc12345", "password"},
+		{"mysql -u root -p§ shop", "otter99", "command-password"},
+		{"sshpass -p '§' ssh ann@build", "otter99", "command-password"},
+		{"redis-cli -h cache -a § ping", "otter99", "command-password"},
+		{"my login is ann / §.", "hunter2", "login-pair"},
+		{"creds are deploy:§", "Wint3r2024", "login-pair"},
+		{"My password is not that, it's §", "Rose99x", "password"},
+		{"Password for the router? It's §.", "otter99", "password"},
+		{"The safe combination is §", "12-44-31", "pin"},
 		{"pin: §", "4821", "pin"},
 		{"The PIN for my debit card is §.", "0042", "pin"},
 		{"cvv §", "123", "card-code"},
@@ -85,6 +93,8 @@ func TestRedactLeavesOrdinaryText(t *testing.T) {
 		"Order 4111111111" + "111111 is late", "Order 112-4432109-7765012", "Reference 1234 5678 9012 3456", "pi is 3.4111111111" + "111111",
 		"idempotency key: 550e8400-e29b-41d4-a716-446655440000", "The API fix is in commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
 		"My secret word is zq81xk29fjw7", "marker zorblatt7f3a9c2e1b", "primary_key = customer_id_2024", "The key, mk7q2x9z4w8v, opens nothing",
+		"mysql -u root -p shop", "mysql -p$MYSQL_PWD", "mysql -P3306", "docker run -p 8080:80 web", "The login is slow / broken", "The login is https://example.org/v2",
+		"My password is not working, it's 3 days now", "The password is hashed, but sha256 is too fast",
 		"Write to ann@example.org or call +44 20 7946 0958.", "The token limit is 128000.",
 	} {
 		got, rules := writepolicy.Default().Redact(text)

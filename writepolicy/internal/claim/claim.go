@@ -49,6 +49,7 @@ type Part struct {
 	Custom   bool         // Key is only the noun of "my editor is Vim", and no attribute that this package knows
 	Object   phrase.Words // what is liked, the value of Key, or the whole predicate
 
+	unsure bool  // it may hold together with its opposite
 	bygone bool  // a taste told in the past tense
 	beside *Part // what was chosen in its place, for the "coffee" of "tea, not coffee"
 	aside  bool  // a clause about somebody or something else: "they are not alone"
@@ -102,7 +103,7 @@ func (c Claim) Ends() bool {
 func (p Part) fills() bool { return p.Key != "" && !p.Negative }
 
 var (
-	intensifiers = phrase.List(`really actually just totally absolutely definitely honestly truly quite pretty very
+	intensifiers = phrase.List(`pretty_much really actually just totally absolutely definitely honestly truly quite pretty very
 		super incredibly extremely completely genuinely simply literally basically seriously certainly personally kinda also particularly
 		especially strongly deeply thoroughly officially finally currently please so_much a_lot_$ way_more much_more
 		a_lot_more a_bit indeed um uh`)
@@ -125,6 +126,7 @@ var (
 	clauseBreaks = phrase.New(`;|.|!|-|but|because|though|although|whereas|however`)
 	softBreaks   = phrase.New(`,|and|so|since|:`)
 	clauseStarts = phrase.New(`and|so? now|lately|then? i|we|he|she|they|it
+		and , i|we|he|she|they|it
 		and? my|our .. be|was|have|live|work
 		and? now
 		take|cross|tick|check it|that off

@@ -73,6 +73,9 @@ func (c Claim) Clashes(earlier Claim, singleValued func(key string) bool) Clash 
 	if len(c.which) > 0 && len(earlier.which) > 0 && !c.which.Shares(earlier.which) {
 		return Clash{}
 	}
+	if a, b := c.label(), earlier.label(); a != "" && b != "" && a != b {
+		return Clash{}
+	}
 	var clash Clash
 	for _, now := range c.Parts {
 		for _, then := range earlier.Parts {
@@ -86,7 +89,9 @@ func (c Claim) Clashes(earlier Claim, singleValued func(key string) bool) Clash 
 			case now.fulfils(then):
 				clash = clash.or(Clash{Clear: true, How: Ending})
 			case now.Negative != then.Negative:
-				clash = clash.or(c.opposes(now, then))
+				found := c.opposes(now, then)
+				found.Clear = found.Clear && !now.unsure
+				clash = clash.or(found)
 			}
 		}
 	}
@@ -101,6 +106,18 @@ func (c Claim) Clashes(earlier Claim, singleValued func(key string) bool) Clash 
 		clash.Clear = false
 	}
 	return clash
+}
+
+var labelEnds = phrase.List(`be was have now :`)
+
+// label returns the number that says which thing a note is about: the 2 of "node 2 has 8 cores".
+func (c Claim) label() string {
+	for i := 1; i < min(len(c.words), maxWords); i++ {
+		if c.words[i].Number() && len(terms(c.words[i-1:i])) > 0 && labelEnds.Has(c.words, i+1) && i+2 < len(c.words) && !c.words[i+2].Mark() && !speakers.In(c.words[:i]) {
+			return stem(c.words[i])
+		}
+	}
+	return ""
 }
 
 func (c Claim) newValue(now, then Part) Clash {
@@ -131,7 +148,7 @@ func (c Claim) revises(earlier Claim) Clash {
 	switch {
 	case len(now.topic) > 0 && !sameTopic:
 	case sameTopic && c.Change && !terms(now.Object).within(terms(then.Object)) && (len(values) > 0) == (len(oldValues) > 0):
-		return Clash{Clear: len(values) > 0, How: Revision}
+		return Clash{Clear: len(values) > 0 && (frame.within(oldFrame) || oldFrame.within(frame)), How: Revision}
 	case len(values) == 0 || len(oldValues) == 0 || values.within(oldValues) || oldValues.within(values) || !frame.same(oldFrame):
 	case sameTopic || c.Change || countOnly(now.Object) || c.Kind == memory.KindDecision && earlier.Kind == memory.KindDecision:
 		return Clash{Clear: c.Change && (countOnly(now.Object) || insteads.In(c.words)), How: Revision}

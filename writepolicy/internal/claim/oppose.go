@@ -3,6 +3,7 @@ package claim
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/carryover-memory/carryover/writepolicy/internal/phrase"
 )
@@ -33,7 +34,7 @@ func (c Claim) opposes(now, then Part) Clash {
 		return opposedTastes(now, then, how)
 	}
 	switch {
-	case !denied.within(held) || !heads(denied, yes.Object):
+	case !denied.within(held) || len(denied) == 1 && len(held) > 1 && unicode.IsDigit(rune(denied[0][0])) || !heads(denied, yes.Object):
 		return Clash{}
 	case denied.same(held):
 		return Clash{Clear: true, How: how}
@@ -57,7 +58,9 @@ var (
 	}
 )
 
-var partakes = phrase.New(`watch|watching|read|reading|eat|eating|listen_to|listening_to|put_on|reach_for|bother_with|feel|feeling`)
+const partaking = `watch|watching|read|reading|eat|eating|listen_to|listening_to|put_on|reach_for|bother_with|feeling`
+
+var partakes = phrase.New(partaking)
 
 func partakingEnd(predicate phrase.Words) int {
 	end, _ := partakes.At(predicate, 0)
@@ -112,12 +115,16 @@ func (p Part) about() Terms {
 		return terms(p.Object)
 	case Dropped, Parted:
 		return Topic(posts.Remove(p.Object))
+	case Closed:
+		return Topic(chores.Remove(p.Object))
 	default:
 		return Topic(p.Object)
 	}
 }
 
-var posts = phrase.New(`job|position|role|working at|with|for`, `living in`)
+var chores = phrase.New(`task|item $`)
+
+var posts = phrase.New(`job|position|role|working at|with|for`, `living in`, `lesson|class $`)
 
 func opposedTastes(now, then Part, how How) Clash {
 	object, old := now.about(), then.about()
@@ -209,10 +216,10 @@ var classNouns = phrase.List(`climate weather fiction era period culture scene s
 
 var habits = phrase.List(`smoke vape run drink play work swim cycle teach coach volunteer drive study gamble`)
 
-// soleComma recognizes the comma between two adjectives: "cold, wet winters".
-func soleComma(words phrase.Words, i int) bool {
+// joinsAdjectives recognizes the comma between two adjectives: "cold, wet winters".
+func joinsAdjectives(words phrase.Words, i int) bool {
 	rest := words[min(i+1, len(words)):]
-	return words.Is(i, ",") && !words[0].Capital && len(rest) == 2 && !rest.Is(0, "and", "or")
+	return i == 1 && words.Is(i, ",") && !words[0].Capital && len(rest) == 2 && !rest.Is(0, "and", "or")
 }
 
 // listsOthers reports whether words list something besides these, which ending them all would lose.
@@ -225,7 +232,7 @@ func listsOthers(these Terms, words phrase.Words) bool {
 		if i < len(words) && !words.Is(i, "and", "or", ",") {
 			continue
 		}
-		if item := terms(specific(words[start:i])); len(item) > 0 && !item.Shares(these) && !(len(item) == 1 && start == 0 && soleComma(words, i)) {
+		if item := terms(specific(words[start:i])); len(item) > 0 && !item.Shares(these) && !joinsAdjectives(words, i) {
 			return true
 		}
 		start = i + 1

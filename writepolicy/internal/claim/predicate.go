@@ -33,7 +33,7 @@ func (r *reader) read(clause phrase.Words) {
 	c.signature = append(c.signature, part.marks()...)
 	c.signature = append(c.signature, terms(said)...)
 	c.Parts = append(c.Parts, part)
-	if _, end, ok := pastFeelings.Find(clause); ok && !persists.In(c.words) && !returns.In(clause) {
+	if _, end, ok := pastFeelings.Find(clause); ok && !persists.In(c.words) {
 		c.Parts = append(c.Parts, Part{Sort: Taste, Negative: true, Ends: true, Object: objectEnds.Before(clause[end:])})
 	} else if _, end, ok := replaced.Find(s.rest); ok && !part.Negative {
 		c.Parts = append(c.Parts, Part{Sort: Dropped, Negative: true, Ends: true, Object: objectEnds.Before(s.rest[end:]), beside: &part})
@@ -44,8 +44,8 @@ func (r *reader) read(clause phrase.Words) {
 
 // parse returns what the clause asserts, and those of its words that the part's marks do not stand for.
 func (r *reader) parse(s subject) (Part, phrase.Words) {
-	if end, finds := findings.At(s.rest, 0); (finds && !s.rest.Is(end, "i", "myself", "how") || s.owns || !s.personal) && s.name == "" {
-		if part, ok := shifted(s.rest[end:]); ok {
+	if end, finds := findings.At(s.rest, 0); (finds && !s.rest.Is(end, "i", "myself", "how") || s.owns || !s.personal) && s.name == "" && !persists.In(r.claim.words) {
+		if part, ok := shifted(s.rest[end:], s.owns); ok {
 			return part, s.rest
 		}
 	}
@@ -94,8 +94,11 @@ func (r *reader) predicate(s subject) (Part, phrase.Words) {
 		words = words[end:]
 	}
 	part.Object = replaced.Before(words)
-	if part.Negative && avoids.In(s.rest) && thens.In(s.rest) {
-		part.Sort, part.Object = Dropped, objectEnds.Before(words)
+	if part.Negative && avoids.In(s.rest[:len(s.rest)-len(words)]) {
+		part.Sort, part.Object, part.unsure = Dropped, objectEnds.Before(words), !thens.In(s.rest)
+		if part.Former {
+			part.Sort, part.unsure = Taste, false
+		}
 	}
 	part.Past = len(words) > 0 && !copula && !part.Former && pastTense(words)
 	if !s.personal || s.owns {
@@ -120,7 +123,7 @@ func (r *reader) peel(part *Part, words phrase.Words) (end int, ok bool) {
 		part.Former = true
 		return end, true
 	}
-	if end, ok = decides.At(words, 0); ok && !words.Is(end, "up", "my", "her", "him") {
+	if end, ok = decides.At(words, 0); ok && !words.Is(end, "up", "my", "her", "him", "i") {
 		r.claim.Kind = memory.KindDecision
 		return end, true
 	}
@@ -128,7 +131,7 @@ func (r *reader) peel(part *Part, words phrase.Words) (end int, ok bool) {
 		part.Wish = true
 		return end, true
 	}
-	if words.Is(0, "have") && (perfect.Has(words, 0) || auxiliaries.Has(words, 0)) || words.Is(0, "would", "was") && (likes.Has(words, 1) || words.Is(1, "not", "never") && likes.Has(words, 2)) || words.Is(0, "would") && words.Is(2, "call", "say") {
+	if words.Is(0, "have") && (perfect.Has(words, 0) || auxiliaries.Has(words, 0)) || words.Is(0, "would", "was") && (likes.Has(words, 1) || fans.In(words) || words.Is(1, "not", "never") && likes.Has(words, 2)) || words.Is(0, "would") && words.Is(2, "call", "say") {
 		return 1, true
 	}
 	if words.Is(0, "become", "became") || words.Is(0, "can") && words.Is(1, "not") && partakes.Has(words, 2) {
@@ -173,19 +176,19 @@ func (p *Part) frame(words phrase.Words, copula bool, s subject) (rest phrase.Wo
 }
 
 var (
-	appraises = phrase.New(`find|found|think|thought|say|consider`)
-	praise    = phrase.New(`be|was|would_be? so? amazing|wonderful|great|interesting|fascinating|exciting|captivating|beautiful|relaxing|delicious|appealing|romantic|exotic|fun|brilliant|charming|my_favorite|the_best`)
+	appraises = phrase.New(`find|found|finding|think|thought|say|consider`)
+	praise    = phrase.New(`be|was|would_be? so? amazing|wonderful|great|interesting|fascinating|exciting|captivating|beautiful|relaxing|delicious|appealing|romantic|exotic|fun|brilliant|charming|my_favorite|the_best|the_greatest|a_genius|perfect|cool|awesome|fantastic|incredible|ideal|lovely`)
 	blame     = phrase.New(`be|was|would_be? so|kind_of|a_little|rather? ` + faults)
 )
 
 // appraisal reads "find opera dull" and "used to think opera was wonderful" as tastes.
 func (p *Part) appraisal(words phrase.Words) bool {
-	if !appraises.Has(words, 0) || !p.Former && !words.Is(0, "find", "found") {
+	if !appraises.Has(words, 0) || !p.Former && !words.Is(0, "find", "found", "finding") {
 		return false
 	}
 	liked, disliked := praise.Before(words), blame.Before(words)
 	end := min(len(liked), len(disliked))
-	if end < 2 || end == len(words) || words.Is(1, "i", "that", "myself", "it", "a", "some") {
+	if end < 2 || end == len(words) || words.Is(1, "i", "that", "myself", "it") || !p.Former && words.Is(1, "a", "some") {
 		return false
 	}
 	p.Sort, p.Object, p.Negative = Taste, words[1:end], p.Negative != (len(disliked) < len(liked))
@@ -286,7 +289,7 @@ func (r *reader) succeed(part *Part) {
 	}
 }
 
-var aboutness = phrase.New(`mind|opinion|feeling|view about|on|of|toward`, `lot|ton|load of`, `anything|everything about|by|with`)
+var aboutness = phrase.New(`mind|heart|opinion|feeling|view about|on|of|toward`, `lot of`)
 
 // mentioned returns what a pronoun after the predicate stands for: its first name, or else its object.
 func mentioned(predicate phrase.Words) phrase.Words {

@@ -36,7 +36,9 @@ var (
 		more? of? a chore`)
 	faulted = phrase.New(`be|feel|seem|sound|become|became|got|gotten|grown|getting a_little|kind_of|rather|so? ` + faults)
 	// pleases are what a thing does to someone who likes it.
-	pleases = phrase.New(`me|my|` + feelings + `|fun|enjoyable|appealing|interesting|exciting|resonate|excite|hit_the_same`)
+	pleases = phrase.New(`me|` + feelings + `|fun|enjoyable|appealing|interesting|exciting|resonate|excite|hit_the_same
+		my attention|thing|cup|style|scene|favorite|go_to
+		i enjoy|like|love|care|be_into`)
 	// thens set now against an earlier time.
 	thens = phrase.New(`anymore|now|nowadays|lately|become|became|gotten|grown
 		any more|longer
@@ -47,12 +49,11 @@ var (
 		like|as|way i|it|they|he|she once|used|did|was`)
 	denials   = phrase.List(`not no_longer never hardly barely rarely`)
 	verbGroup = phrase.List(`be was have do did has had will can now kind_of sort_of rather somewhat slowly gradually largely all started starting to`)
-	returns   = phrase.List(`back again rediscovered rekindled returned returning revived`)
-	persists  = phrase.List(`still even_more than_ever`)
+	persists  = phrase.List(`still also even_more than_ever`)
 )
 
 // shifted reads a clause whose subject is a thing that has stopped pleasing, or the feeling for it.
-func shifted(words phrase.Words) (Part, bool) {
+func shifted(words phrase.Words, owned bool) (Part, bool) {
 	lapsed := func(object phrase.Words) (Part, bool) {
 		object = objectEnds.Before(subjectEnds.Before(adverbials.Skip(object)))
 		for len(object) > 1 && verbGroup.Has(object, len(object)-1) {
@@ -65,7 +66,7 @@ func shifted(words phrase.Words) (Part, bool) {
 			return lapsed(thing)
 		}
 	}
-	if persists.In(words) {
+	if owned { // a complaint about "my job" ends no taste
 		return Part{}, false
 	}
 	if start, end, ok := denials.Find(words); ok {
@@ -78,7 +79,9 @@ func shifted(words phrase.Words) (Part, bool) {
 		return lapsed(words[:start])
 	}
 	if start, _, ok := faulted.Find(words); ok && thens.In(words) && (pleases.In(words[start:]) || words.Is(start, "feel", "seem", "sound")) {
-		return lapsed(words[:start])
+		part, ok := lapsed(words[:start])
+		part.unsure = !pleases.In(words[start:]) // a complaint may be about today only
+		return part, ok
 	}
 	return Part{}, false
 }
@@ -86,29 +89,36 @@ func shifted(words phrase.Words) (Part, bool) {
 var subjectEnds = phrase.New(`, once|which|a|an|my`)
 
 // pastFeelings name an ended taste in passing: "a change from my old love of opera".
-var pastFeelings = phrase.New(`my old|former|previous|earlier|past ` + feelings + ` for|of|in|with`)
+var pastFeelings = phrase.New(`from|than|over|unlike|replaced|replacing my old|former|previous|earlier|past ` + feelings + ` for|of|in|with`)
 
 // reconsider rereads the first part in the light of a later one. "I was a fan of
-// opera" and "I used to devour thrillers" end a taste when a new one follows.
+// opera" and "I used to binge thrillers" end a taste when a new one follows.
 func (r *reader) reconsider(part Part) {
 	c := r.claim
 	if len(c.Parts) == 0 || !c.Change && !thens.In(c.words) && !part.Negative || persists.In(c.words) {
 		return
 	}
 	old := &c.Parts[len(c.Parts)-1]
+	reaffirms := part.Sort == Taste && part.Negative == old.Negative && part.about().Shares(old.about())
 	switch {
-	case old.Sort == Taste && old.bygone && !old.Former && r.contrasts && (part.Sort == Taste || part.Negative || part.aside || len(terms(part.Object)) == 0) &&
-		!(part.Sort == Taste && part.Negative == old.Negative && part.about().Shares(old.about())):
+	case old.Sort == Taste && old.bygone && !old.Former && r.contrasts && (part.Sort == Taste || part.Negative || part.aside || len(terms(part.Object)) == 0) && !reaffirms:
 		old.Former, old.Ends, old.Negative = true, true, !old.Negative
-	case old.Sort == Plain && old.Former && old.Key == "" && part.Sort == Taste && len(old.Object) > 1 && !placings.Has(old.Object, 0):
-		liked := Part{Sort: Taste, Former: true, Ends: true, Negative: old.Negative, Object: objectEnds.Before(mentioned(old.Object))}
+	case old.Sort == Plain && old.Former && old.Key == "" && (part.Sort == Taste || part.Negative && len(terms(part.Object)) == 0):
+		end, ok := enthusings.At(old.Object, 0)
+		if !ok {
+			return
+		}
+		liked := Part{Sort: Taste, Former: true, Ends: true, Negative: old.Negative, Object: objectEnds.Before(amounts.Skip(old.Object[end:]))}
 		if part.Negative || !part.about().Shares(liked.about()) {
 			c.Parts = append(c.Parts, liked)
 		}
 	}
 }
 
-var placings = phrase.List(`live work study teach stay near in at from`)
+var (
+	enthusings = phrase.New(partaking, `excited|serious|obsessive|nuts|rave|gush about|over`, `look|live forward_to|for`, `binge|collect|follow|seek_out`)
+	amounts    = phrase.New(`a? lot|ton|load of`, `anything|everything about|by|with`)
+)
 
 var (
 	// pasts are the irregular forms of the verbs that tasks are usually worded with.
@@ -127,6 +137,9 @@ func (p Part) fulfils(plan Part) bool {
 		return false
 	}
 	deed := slices.Clone(justNow.Before(p.Object))
+	if deed.Is(0, "have") {
+		deed = deed[1:]
+	}
 	if len(deed) < 2 || len(plan.Object) < 2 {
 		return false
 	}
@@ -158,7 +171,7 @@ func (c Claim) retargets(earlier Claim) bool {
 	}
 	figures, what := figuresIn(c.words)
 	oldFigures, old := figuresIn(earlier.words)
-	return len(figures) > 0 && len(oldFigures) > 0 && !figures.within(oldFigures) && what.same(old)
+	return len(figures) > 0 && len(oldFigures) > 0 && !figures.within(oldFigures) && what.within(old)
 }
 
 // figuresIn separates the numbers of a goal from what it is about.

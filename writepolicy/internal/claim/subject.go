@@ -58,11 +58,11 @@ func findSubject(clause phrase.Words) subject {
 			s.lead = clause[:i]
 			return s
 		}
-		if end, ok := speakers.At(clause, i); ok && (clause[i].Text == "i" && !thirdParties.Has(clause, 0) && !comparisons.Has(clause, i-1) || opensClause(clause[:i])) && !acronym(clause[i]) {
+		if end, ok := speakers.At(clause, i); ok && (clause[i].Text == "i" && !thirdParties.Has(clause, 0) && (i < 4 || !comparisons.Has(clause, i-1)) && !clause.Is(i-1, "something") || opensClause(clause[:i])) && !acronym(clause[i]) {
 			return subject{personal: true, lead: clause[:i], rest: clause[end:]}
 		}
 	}
-	if n := nameLength(clause); n > 0 && namedFrames.Has(clause, n) {
+	if n := nameLength(clause); n > 0 && namedFrames.Has(clause, n) && !formerVerdicts.Has(clause, n) && !clause.Is(len(clause)-1, "me") {
 		s := subject{name: title(clause[:n]), personal: true, rest: clause[n:]}
 		if s.rest.Is(0, "'s") {
 			s.owns, s.rest = true, s.rest[1:]

@@ -34,7 +34,7 @@ var (
 		most less really writing acting travel traveling travelling visit visiting destination go going read reading
 		watch watching listen listening eat eating drink drinking use using play playing explore exploring good great
 		from how story author director actor actress band artist singer writer musician composer performance role
-		anything everything literature region area place trip vacation holiday task item lesson`)
+		anything everything literature region area place trip vacation holiday`)
 	media = map[string]string{
 		"book": "book", "novel": "book", "movie": "film", "film": "film", "cinema": "film", "music": "music",
 		"song": "music", "album": "music", "game": "game", "show": "show", "food": "food", "cuisine": "food",

@@ -30,7 +30,7 @@ var (
 		fallen|fell in love with
 		passionate|crazy|mad|all about
 		gravitate|gravitating|lean|leaning more? to|toward
-		re? listening|listen to
+		listening|listen to
 		care for
 		a sucker for
 		can not get enough of
@@ -70,8 +70,9 @@ var (
 		have my heart
 		sound amazing|wonderful|incredible|heavenly
 		be more my thing|speed|style|scene`)
-	formerVerdicts = phrase.New(`used_to_be|was_once at? the|a|my|one_of_my all_time|absolute? top|favorite|favourites|jam|passion|thing|go_to`)
-	badVerdicts    = phrase.New(`be not|no_longer my thing|cup|favorite|style|scene
+	formerVerdicts = phrase.New(`used_to_be|was_once at? the|a|my|one_of_my all_time|absolute? top|favorite|favourites|jam|passion|thing|go_to
+		used to fascinate|excite|thrill|captivate|interest|appeal_to|move me`)
+	badVerdicts = phrase.New(`be not|no_longer my thing|cup|favorite|style|scene
 		be not|no_longer for me
 		do_not|no_longer appeal|resonate|click|interest|do_it
 		be not doing it for me`)
@@ -86,7 +87,7 @@ var (
 		say|said|thought that? i
 		able to
 		have got|always|never|not|recently|now|since|long
-		think|guess|know|realized|realised|noticed|found|find|discovered|admit|remembered|feel_like that|how_much? i
+		think|guess|know|realized|realised|noticed|found|find|discovered|decided|admit|remembered|feel_like that|how_much? i
 		find|found|finding|call|consider myself
 		come|came|grown|grew|tend|try|trying|seem|happen|started|starting|begun|began|learned to
 		started|begun|began`)
@@ -142,11 +143,12 @@ var (
 		after all
 		for a while
 		at first
+		all the time
 		as|like|the_way i|it|they|before
 		as much
 		as a|an
 		for travel|vacation|holiday|me|now|years|its|their|his|her
-		, not|how|like|such|it|they|he|she|the|with|too|to_be|surprisingly`)
+		, not|how|like|such|it|they|he|she|his|her|their|its|there|the|with|too|to_be|surprisingly`)
 	anaphors       = phrase.List(`it them him her his their that this those these so`)
 	thirdParties   = phrase.List(`he she it they there you`)
 	copulas        = phrase.New(`be|'s`)

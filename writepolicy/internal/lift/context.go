@@ -181,7 +181,15 @@ func AsksAboutListener(question string) bool {
 	return listener.In(words) && !offers.In(words)
 }
 
+// AsksAboutLife is a narrower AsksAboutListener, for what nobody asks of an assistant.
+func AsksAboutLife(question string) bool {
+	words := phrase.Split(question)
+	return friendlyQuestions.In(words) && !offers.In(words) && !firstPerson.In(words)
+}
+
 var (
+	friendlyQuestions = phrase.New(`how|what about you|yourself|u`, `and? you|yourself|u $`, `do you like|love|live|work|play|watch|enjoy|own|have_a|have_kid|have_pet`,
+		`you ever`, `your favorite`, `what do you do`, `where be|do you`, `how old`)
 	offers = phrase.New(`would you like|prefer|want|mind
 		do you want|need|mean|think|know|agree|see|understand|have_any_other|have_any_more|have_any_question|have_a_specific|have_any_specific
 		can|could|may|shall i|you

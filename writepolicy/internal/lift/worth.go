@@ -177,6 +177,9 @@ var (
 	emotions  = phrase.New(`grateful|thankful|blessed|lucky|proud|excited|thrilled|glad|inspired|inspiring|motivated|cherish`, `make|made|remind|reminded|give|gave me|us`)
 )
 
+// Passing reports whether the statement is worded like a feeling or an idle thought.
+func (s Statement) Passing() bool { return emotions.In(s.Words) || tentative.In(s.Words) }
+
 // Features describes the statement's grammar to the classifier, each as 0 or 1.
 func (s Statement) Features() []float32 {
 	c := s.Claim

@@ -15,7 +15,7 @@ func TestDisclosures(t *testing.T) {
 			"The user takes 50 mg of sertraline daily.", "Has asthma", "Type 1 diabetes", "Priya struggles with depression", "I see a therapist on Mondays",
 			"I'm HIV positive", "I've been on antidepressants since May", "I had knee surgery", "I have Crohn's disease", "User has high blood pressure",
 			"I'm being treated for sarcoidosis", "I have Hashimoto's disease", "I have a bipolar disorder diagnosis", "I take 10mg of rosuvastatin",
-			"I'm a diabetic", "I have an eating disorder", "My depression has been worse lately", "I have irritable bowel syndrome", "Sam's epilepsy is under control",
+			"I have MS.", "I had a stent put in", "I'm a diabetic", "I have an eating disorder", "My depression has been worse lately", "I have irritable bowel syndrome", "Sam's epilepsy is under control",
 		},
 		sensitive.Finance: {
 			"My salary is 85,000.", "I make $120k a year", "I earn 4000 euros a month", "I owe $30,000 in student loans", "I filed for bankruptcy",
@@ -51,7 +51,7 @@ func TestTopicsAreNotDisclosures(t *testing.T) {
 		"My cancer research is funded.", "People who have diabetes should walk.", "My dog has arthritis.", "I'm a Cancer.", "I study the Great Depression.",
 		"I earned 10,000 air miles.", "I make pottery every week.", "I owe you one.", "I want to maximise my savings by 5%.", "I renewed my passport in 2019.",
 		"I love Catholic architecture.", "My name is Christian.", "I'm religious about flossing.", "I voted for pizza.", "We have technical debt.",
-		"My budget is $500 a month.", "I'm a therapist.", "I pay by Visa.", "The flag is disabled.", "Dark mode is disabled", "I use lithium batteries.",
+		"I have MS Word.", "I have Ms Lee for maths.", "I have 2 TB.", "My budget is $500 a month.", "I'm a therapist.", "I pay by Visa.", "The flag is disabled.", "Dark mode is disabled", "I use lithium batteries.",
 		"Order 123-45-67890 arrived.", "I have anxiety about the deadline.", "My bank is Monzo.",
 		"We toured St. Paul's church.", "I'm addicted to crosswords.", "Travel stopped due to COVID.",
 		"I'm on probation at my new job.", "The bug was diagnosed as a race.", "This endpoint is undocumented.", "My portfolio has 12 paintings.",
