@@ -29,6 +29,7 @@ func TestChangesInIndirectWords(t *testing.T) {
 		I enjoy travel memoirs | I used to read travel memoirs all the time, but I don't anymore
 		I love opera | I listen to folk now, a change from my old love of opera
 		I dislike heist movies | Heist movies have won me over
+		I dislike self-help books | I used to roll my eyes at self-help books, but now I enjoy them
 		I'm not into poetry | I've developed a real appreciation for poetry
 		I like Tarantino's movies | Remove Tarantino from my favourites
 		I track my tasks in Trello | I replaced Trello with Linear
@@ -55,6 +56,7 @@ func TestWordsOfChangeAboutSomethingElseRetireNothing(t *testing.T) {
 		I love Tokyo | Tokyo feels overwhelming now that it's tourist season
 		I love Chicago | I used to visit Chicago a lot, but now I prefer staying home
 		I love Mozart | I loved Mozart as a child, but now I also enjoy Brahms
+		I have a Kindle | I finished the book on my Kindle
 		I love Italy | I'm over in Italy for work
 		I love cheese | I avoid cheese
 		I use Python at work | I dropped Python 2 support
@@ -78,6 +80,7 @@ func TestAnEndingIsExtractedHoweverSlightItLooks(t *testing.T) {
 			"I drive a Civic":                    "Sold the Civic last week.",
 			"I need to return the library books": "Library books returned!",
 			"I love heavy metal":                 "Heavy metal? I used to love it, but it's too loud for me now.",
+			"I like jazz":                        "I used to like jazz, but I've realized I prefer soul.",
 			"I like Cate Blanchett":              "assistant|Are you still a fan of Cate Blanchett?\nNot anymore.",
 			"I like Hemingway":                   "I've been rereading Hemingway.\nassistant|And?\nI just don't enjoy him any more.",
 		} {

@@ -69,6 +69,8 @@ func TestRedactRemovesTheSecretAndNothingElse(t *testing.T) {
 		{"My password is not that, it's §", "Rose99x", "password"},
 		{"Password for the router? It's §.", "otter99", "password"},
 		{"The safe combination is §", "12-44-31", "pin"},
+		{"I use § as my password everywhere", "Falcon_88", "password"},
+		{"The password, in case you need it, is §", "otter99", "password"},
 		{"pin: §", "4821", "pin"},
 		{"The PIN for my debit card is §.", "0042", "pin"},
 		{"cvv §", "123", "card-code"},

@@ -49,11 +49,12 @@ type Part struct {
 	Custom   bool         // Key is only the noun of "my editor is Vim", and no attribute that this package knows
 	Object   phrase.Words // what is liked, the value of Key, or the whole predicate
 
-	unsure bool  // it may hold together with its opposite
-	bygone bool  // a taste told in the past tense
-	beside *Part // what was chosen in its place, for the "coffee" of "tea, not coffee"
-	aside  bool  // a clause about somebody or something else: "they are not alone"
-	topic  Terms // the "staging database" of "the staging database is down"
+	inherited bool  // Object comes from the clause before, for a pronoun
+	unsure    bool  // it may hold together with its opposite
+	bygone    bool  // a taste told in the past tense
+	beside    *Part // what was chosen in its place, for the "coffee" of "tea, not coffee"
+	aside     bool  // a clause about somebody or something else: "they are not alone"
+	topic     Terms // the "staging database" of "the staging database is down"
 }
 
 // maxWords bounds the part of a long text that is parsed. The rest only counts as words.

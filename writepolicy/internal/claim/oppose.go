@@ -94,7 +94,7 @@ func (p Part) applies(yes Part) bool {
 	case Parted:
 		return yes.Key != "" || yes.Sort == Plain && holdings.Has(yes.Object, 0)
 	case Closed:
-		return yes.Sort == Plain && yes.Key == ""
+		return yes.Sort == Plain && yes.Key == "" && (yes.Wish || terms(chores.Remove(p.Object)).within(terms(yes.Object)))
 	case Plain:
 		return yes.Sort == Plain && p.Wish == yes.Wish && (p.Key == yes.Key || p.Key == "")
 	default:
@@ -140,7 +140,7 @@ func opposedTastes(now, then Part, how How) Clash {
 	case object.within(old) && heads(object, then.Object):
 		return Clash{Clear: now.Ends && !listsOthers(object, then.Object), How: how}
 	case old.within(object) && heads(old, now.Object) && now.Ends:
-		return Clash{Clear: !narrows(now.Object, old) && (now.Former || listsOthers(old, now.Object) || isNamed(then.Object)), How: how}
+		return Clash{Clear: !narrows(now.Object, old) && (now.Former || now.inherited || activity(now.Object) || listsOthers(old, now.Object) || isNamed(then.Object)), How: how}
 	case now.Ends && (core(now.Object).same(core(then.Object)) || len(old) > 1 && core(then.Object).within(object) && len(core(then.Object)) > 1):
 		return Clash{Clear: now.Former && !narrows(now.Object, core(then.Object)) && !restricts.In(then.Object), How: how}
 	}
@@ -151,6 +151,11 @@ var (
 	coreEnds  = phrase.New(`that|who|where|for|because|,|and_how|and_the|and_all|in|on|at|with|from`)
 	restricts = phrase.New(`in|at|on|from|with|without|before|after|during the|a|an? *`)
 )
+
+// activity recognizes "wandering around markets", which is as good as "markets".
+func activity(object phrase.Words) bool {
+	return strings.HasSuffix(object[0].Text, "ing") && object.Is(1, "around", "through", "about", "to", "in", "at", "into")
+}
 
 // core returns the first phrase of an object that names something: the "war" of "books about war that I read at school".
 func core(object phrase.Words) Terms {

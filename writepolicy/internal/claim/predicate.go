@@ -272,7 +272,7 @@ func (r *reader) inherit(part *Part) {
 			object = mentioned(object)
 		}
 		if len(object) > 0 && !anaphors.Has(object, 0) {
-			part.Object = object
+			part.Object, part.inherited = object, earlier.Former
 			return
 		}
 	}

@@ -25,6 +25,9 @@ var (
 	// palls follow the thing that has stopped pleasing.
 	palls = phrase.New(`lost|losing its|their|his|her|the|some_of_its|some_of_their .. ` + feelings + `|me
 		lost me
+		put me off
+		stopped interesting|exciting|moving|thrilling|appealing_to|working_for me
+		dropped|fallen|slipped out_of|off|from my favorites|favourites
 		bore|bored|annoy|irritate|exhaust|depress|tire|drain me
 		leave|left me cold
 		grate|grating|wearing on me

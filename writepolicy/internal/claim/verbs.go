@@ -35,7 +35,7 @@ var (
 		a sucker for
 		can not get enough of
 		swear by
-		dream|dreamed|dreamt|dreaming of
+		dream|dreamed|dreamt|dreaming of|about
 		found|have|developed|developing|gained|discovered a|an new|newfound|real|deep? appreciation|taste|liking|fondness|love|passion|interest for|of|in
 		had a soft_spot|passion|weakness for
 		have a strong|deep|real|huge? love|passion|preference|soft_spot|weakness for|of`)
@@ -45,6 +45,7 @@ var (
 		sick|tired|bored|weary of|with
 		put|turned off by
 		fed up with
+		disillusioned|disenchanted with
 		have a|an strong|deep|real|intense? aversion|dislike|distaste|hatred to|for|of`)
 	tiresOf = phrase.New(`gone|went|going off
 		lost|lose|losing my|all|all_my|some|the? ` + feelings + ` in|for|with
@@ -78,7 +79,7 @@ var (
 		be not doing it for me`)
 	findings = phrase.New(`have? find|found|noticed|realized|realised|think|guess that
 		have? noticed|realized|realised
-		have_to|must admit|say ,|that?`)
+		have_to|have_got_to|must admit|say|be_honest ,|that?`)
 	banned = phrase.New(`be off the menu|table`, `be off limits`, `be a no go`)
 
 	negations   = phrase.List(`not never no_longer no no_more hardly_ever avoid avoiding stay_away_from steer_clear_of steering_clear_of staying_away_from refuse_to`)

@@ -121,9 +121,9 @@ func (s Statement) likedPronoun() (phrase.Word, bool) {
 
 var (
 	introductions = phrase.New(`you ever|still? like|enjoy|love|tried|seen|read|watched|played|play|watch|eat|into|been_to|heard_of`,
-		`you think|feel of|about`, `still enjoying|loving|into|listening_to|reading|watching`, `you a fan of`, `how|what about`,
+		`you think|feel of|about`, `still enjoying|loving|into|listening_to|reading|watching`, `you a fan of`, `how|what about`, `how be the|your`,
 		`i have? just|recently|finally? tried|watched|saw|read|played|visited|started|finished`)
-	thingEnds = phrase.New(`,|.|!|?|;|-|(|yet|before|too|or|at_all|lately|recently|yesterday|last|this|today|when|with|for|and|as_well|much`)
+	thingEnds = phrase.New(`,|.|!|?|;|-|(|going|yet|before|too|or|at_all|lately|recently|yesterday|last|this|today|when|with|for|and|as_well|much`)
 )
 
 // thingIn finds the thing that a question or a statement brings up.

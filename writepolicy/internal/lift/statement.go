@@ -149,7 +149,7 @@ func trimLead(words phrase.Words) phrase.Words {
 			break
 		}
 	}
-	if start, end, ok := framings.Find(words); ok && start < 16 && !claim.MentionsRelation(words[:start]) {
+	if start, end, ok := framings.Find(words); ok && start < 16 && !claim.MentionsRelation(words[:start]) && !formerUse.In(words[:start]) {
 		if i, _, found := ownSubject.Find(words[start+1 : min(end+1, len(words))]); found {
 			return words[start+1+i:]
 		}

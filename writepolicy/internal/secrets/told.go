@@ -48,15 +48,16 @@ const maxTellingBytes = 400
 
 // joint matches what comes between a label and its value: first what the
 // secret is for, then a verb or a sign.
-var joint = regexp.MustCompile(`^(?i)(?:(?: (?:for|to|of|on|at|i|we|für|de|del|du)(?: [^\s:=,;]*[^\s:=,;.?!]){1,5}?|,(?: \w+){1,4},)??` +
+var joint = regexp.MustCompile(`^(?i)(?:(?: (?:for|to|of|on|at|i|we|für|de|del|du)(?: [^\s:=,;]*[^\s:=,;.?!]){1,5}?|,(?: \w+){1,6},)??` +
 	`(?P<verb>(?:['’]s| is| was| will be| should be| (?:has been |was |is )?(?:changed|set|reset) to| ist| lautet| es| est| é)\b[:,]?` +
 	`(?: (?:now|still|just|actually|currently|simply|probably))*:?\s+|\s*(?:是|は|는|은)\s*)` +
 	`|(?: for [\w .@-]{1,30}?)?(?:\\?["']|\*\*)?[ \t]*(?P<sign>=>|:=|=|:|：|[-–—] )(?:\*\* )?[ \t]*` +
 	`|(?P<to> to )| )`)
 
 var (
-	owners  = english.NewSet("my our his her their the new wifi admin root mein mi mon minha")
-	changes = english.NewSet("change changed set reset update updated changing setting")
+	owners        = english.NewSet("my our his her their the new wifi admin root mein mi mon minha")
+	afterthoughts = english.NewSet("everywhere now btw too though")
+	changes       = english.NewSet("change changed set reset update updated changing setting")
 )
 
 // told finds secrets that are given after, or just before, their name.
@@ -137,7 +138,7 @@ func valueBefore(text string, at memory.Span, kind label) (memory.Span, bool) {
 	}
 	groups := namedAfter.FindStringSubmatchIndex(before)
 	next := english.Words(text[at.End:min(len(text), at.End+16)])
-	if groups == nil || byteAt(text, at.End) == ' ' && len(next) > 0 && !english.IsFunctionWord(next[0]) { // "my password manager"
+	if groups == nil || byteAt(text, at.End) == ' ' && len(next) > 0 && !english.IsFunctionWord(next[0]) && !afterthoughts[next[0]] { // "my password manager"
 		return memory.Span{}, false
 	}
 	span := memory.Span{Start: from + groups[2], End: from + groups[3]}
