@@ -28,6 +28,9 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    thelper:
+      test:
+        begin: false # the closures that run a test on each database are tests, not helpers
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -2,7 +2,10 @@ package server_test
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -34,13 +37,42 @@ type probe struct {
 	request string
 }
 
-// probes has an entry for every RPC. FACT, ENDED, HELD, LEASE and KEY stand for the victim's ids.
+// probes has an entry for every RPC. Words in capitals stand for the victim's ids.
 var probes = map[string]probe{
 	"AppendEvents":   {"agent", `{"user": "ada", "conversation": "c", "events": [{"role": "user", "text": "hello"}]}`},
 	"ListEvents":     {"agent curator", `{"user": "ada", "conversation": "c"}`},
 	"ListSummaries":  {"agent curator", `{"user": "ada", "conversation": "c"}`},
 	"ReplaceSummary": {"curator", `{"user": "ada", "conversation": "c", "fromSeq": 1, "text": "new", "reason": "why"}`},
 	"Recall":         {"agent curator", `{"user": "ada"}`},
+	"ReplaceEvents":  {"agent", `{"user": "ada", "conversation": "c", "last": 1}`},
+	"StreamEvents":   {"agent curator", `{"user": "ada", "conversation": "c"}`},
+	"WatchEvents":    {"agent curator", `{"user": "ada", "conversation": "c", "afterSeq": 0}`},
+	"ListRecalls":    {"curator", `{"user": "ada", "traceId": "t"}`},
+
+	"OpenConversation":    {"agent", `{"user": "ada", "conversation": "c"}`},
+	"CreateConversation":  {"agent", `{"user": "ada", "conversation": "new"}`},
+	"GetConversation":     {"agent curator", `{"user": "ada", "conversation": "TITLED"}`},
+	"ListConversations":   {"agent curator", `{"user": "ada"}`},
+	"FindConversations":   {"agent curator", `{"user": "ada", "joinKey": "t"}`},
+	"UpdateConversation":  {"agent", `{"user": "ada", "conversation": "TITLED", "title": "new"}`},
+	"ForkConversation":    {"agent", `{"user": "ada", "conversation": "TITLED"}`},
+	"CloseConversation":   {"agent", `{"user": "ada", "conversation": "TITLED"}`},
+	"GetWindow":           {"agent curator", `{"user": "ada", "conversation": "c"}`},
+	"CompactConversation": {"agent", `{"user": "ada", "conversation": "TITLED", "toSeq": 1}`},
+	"GetSnapshot":         {"agent curator", `{"user": "ada", "conversation": "c"}`},
+
+	"PutTask":         {"agent", `{"user": "ada", "conversation": "c", "title": "new"}`},
+	"GetTask":         {"agent curator", `{"user": "ada", "id": "TASK"}`},
+	"ListTasks":       {"agent curator", `{"user": "ada"}`},
+	"TakeOverTask":    {"agent", `{"user": "ada", "conversation": "c", "id": "TASK"}`},
+	"RequestApproval": {"agent", `{"user": "ada", "conversation": "c", "action": "new", "authority": {"policyVersion": "v1", "authorization": "role=clerk"}}`},
+	"DecideApproval":  {"agent curator", `{"user": "ada", "id": "APPROVAL", "grant": true}`},
+	"ClaimApproval":   {"agent", `{"user": "ada", "id": "APPROVAL", "authority": {"policyVersion": "v1", "authorization": "role=clerk"}}`},
+	"ListApprovals":   {"agent curator", `{"user": "ada"}`},
+	"BeginEffect":     {"agent", `{"user": "ada", "conversation": "c", "key": "new"}`},
+	"CompleteEffect":  {"agent", `{"user": "ada", "key": "EFFECT"}`},
+	"AbandonEffect":   {"agent", `{"user": "ada", "key": "EFFECT"}`},
+	"ListEffects":     {"agent curator", `{"user": "ada"}`},
 
 	"AddFact":        {"agent curator", `{"user": "ada", "text": "Owns a red kayak"}`},
 	"GetFact":        {"agent curator", `{"user": "ada", "id": "FACT"}`},
@@ -114,6 +146,11 @@ func newVictim(t *testing.T, s *servertest.Server) victim {
 	must(s.RetractFact(ctx, &pb.RetractFactRequest{User: ada, Id: ended.Id, Reason: victimMarker}))
 	held := addFact(t, s.As("agent"), "I have diabetes, diagnosed in Zanzibar")
 	must(s.PutState(ctx, &pb.PutStateRequest{User: ada, Key: "k", Value: victimMarker}))
+	say(t, s.Client, "zanzibar", assistant("Zanzibar"))
+	open(t, s.Client, &pb.OpenConversationRequest{Conversation: "zanzibar", JoinKeys: &pb.JoinKeys{TraceId: "t"}})
+	task := must(s.PutTask(ctx, &pb.PutTaskRequest{User: ada, Conversation: "zanzibar", Title: victimMarker})).Task
+	approval := must(s.RequestApproval(ctx, &pb.RequestApprovalRequest{User: ada, Conversation: "c", Action: victimMarker, Authority: clerk})).Approval
+	must(s.BeginEffect(ctx, &pb.BeginEffectRequest{User: ada, Conversation: "c", Key: victimMarker}))
 	setPolicy(t, s.Client, "extractor: summarizer # zanzibar")
 	post(t, s.Client, "leased", user("Zanzibar again"))
 	lease := must(s.LeaseRange(ctx, &pb.LeaseRangeRequest{Ttl: durationpb.New(time.Hour)})).Lease
@@ -124,7 +161,10 @@ func newVictim(t *testing.T, s *servertest.Server) victim {
 
 	conn := must(grpc.NewClient(s.GRPCAddr, grpc.WithTransportCredentials(insecure.NewCredentials())))
 	t.Cleanup(func() { conn.Close() })
-	return victim{s, conn, strings.NewReplacer("FACT", fact.Id, "ENDED", ended.Id, "HELD", held.Id, "LEASE", lease.Id, "KEY", key.Id)}
+	return victim{s, conn, strings.NewReplacer(
+		"FACT", fact.Id, "ENDED", ended.Id, "HELD", held.Id, "LEASE", lease.Id, "KEY", key.Id,
+		"TITLED", victimMarker, "TASK", task.Id, "APPROVAL", approval.Id, "EFFECT", victimMarker,
+	)}
 }
 
 func (v victim) invoke(t *testing.T, method protoreflect.MethodDescriptor, secret string, change ...string) (string, codes.Code) {
@@ -136,7 +176,15 @@ func (v victim) invoke(t *testing.T, method protoreflect.MethodDescriptor, secre
 	if secret != "" {
 		ctx = metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+secret)
 	}
-	err := v.conn.Invoke(ctx, fmt.Sprintf("/%s/%s", method.Parent().FullName(), method.Name()), req, reply)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	// A unary call is a stream of one message each way. Of a longer one, the first message is enough.
+	stream := must(v.conn.NewStream(ctx, &grpc.StreamDesc{ServerStreams: method.IsStreamingServer()}, fmt.Sprintf("/%s/%s", method.Parent().FullName(), method.Name())))
+	require.NoError(t, stream.SendMsg(req))
+	err := stream.RecvMsg(reply)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
 	return strings.ToLower(protojson.Format(reply)), status.Code(err)
 }
 
@@ -201,9 +249,6 @@ func TestStrangersGetNothingFromAnyRPC(t *testing.T) {
 				"another tenant":           func() (string, codes.Code) { return v.invoke(t, method, otherTenant) },
 				"another user, as herself": func() (string, codes.Code) { return v.invoke(t, method, otherUser, `"ada"`, `"eve"`) },
 			} {
-				if name == "AppendEvents" && who != "another tenant" {
-					continue // it is allowed, and changes the tenant's counts
-				}
 				reply, code := attempt()
 				assert.NotContains(t, reply, victimMarker, "%s by %s", name, who)
 				if request := probes[name].request; v.ids.Replace(request) != request {

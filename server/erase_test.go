@@ -7,12 +7,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/carryover-memory/carryover/internal/servertest"
 	"github.com/carryover-memory/carryover/internal/store"
+	"github.com/carryover-memory/carryover/internal/store/sqlite"
 	"github.com/carryover-memory/carryover/memory"
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 	"github.com/carryover-memory/carryover/server"
@@ -25,7 +27,9 @@ func filesWith(t *testing.T, s *servertest.Server, marker string) (files []strin
 		return nil
 	}
 	// Another process reads them, because closing a file would drop this one's locks on it.
-	found, _ := exec.CommandContext(t.Context(), "grep", "-rlia", marker, s.Config.DataDir).Output()
+	grep := exec.CommandContext(t.Context(), "grep", "-rlia", marker, s.Config.DataDir)
+	found, err := grep.Output()
+	require.Contains(t, []int{0, 1}, grep.ProcessState.ExitCode(), err)
 	return strings.Fields(string(found))
 }
 
@@ -42,7 +46,12 @@ func TestErasingAUserLeavesNothingInAnyTableOrFile(t *testing.T) {
 		first := must(s.AddFact(ctx, &pb.AddFactRequest{User: erased, Text: "Sponsors a quokka", Key: "quokka_key", Data: `"quokka"`})).Fact
 		must(s.As("agent").SupersedeFact(ctx, &pb.SupersedeFactRequest{User: erased, Id: first.Id, Text: "Sponsors no quokka", Reason: marker}))
 		must(s.PutState(ctx, &pb.PutStateRequest{User: erased, Key: marker, Value: marker}))
-		must(s.Recall(ctx, &pb.RecallRequest{User: erased, Query: marker}))
+		must(s.OpenConversation(ctx, &pb.OpenConversationRequest{User: erased, Conversation: "quokka-2", Query: marker, JoinKeys: &pb.JoinKeys{TraceId: marker}}))
+		must(s.AppendEvents(ctx, &pb.AppendEventsRequest{User: erased, Conversation: "quokka-2", Events: []*pb.Event{assistant(marker)}}))
+		must(s.ReplaceEvents(ctx, &pb.ReplaceEventsRequest{User: erased, Conversation: "quokka-2", Suffix: &pb.ReplaceEventsRequest_Last{Last: 1}}))
+		must(s.PutTask(ctx, &pb.PutTaskRequest{User: erased, Conversation: "quokka-2", Id: marker, Title: marker}))
+		must(s.RequestApproval(ctx, &pb.RequestApprovalRequest{User: erased, Conversation: "quokka-2", Action: marker, State: []byte(marker), Authority: clerk}))
+		must(s.BeginEffect(ctx, &pb.BeginEffectRequest{User: erased, Conversation: "quokka-2", Key: marker}))
 		if s.Config.DatabaseURL == "" {
 			require.NotEmpty(t, filesWith(t, s, marker))
 		}
@@ -173,4 +182,55 @@ func TestForgettingAndErasingVoidADigestInFlight(t *testing.T) {
 			assert.Empty(t, tablesWith(s, "Tromsdalen"))
 		}
 	})
+}
+
+func TestForgettingReachesUndigestedEchoesAndOtherCopies(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *servertest.Server) {
+		ctx := t.Context()
+		say(t, s.Client, "c", user("I have a dog called Zorblax."))
+		fact := onlyFact(t, s.Client)
+		must(s.SupersedeFact(ctx, &pb.SupersedeFactRequest{User: ada, Id: fact.Id, Text: "I have no dog"}))
+		addFact(t, s.As("agent"), fact.Text)
+		setPolicy(t, s.Client, "extractor: summarizer")
+		create(t, s.Client, &pb.CreateConversationRequest{Conversation: "d", Title: "I have a dog called Zorblax"})
+		post(t, s.Client, "d", user("I have a dog called Zorblax."), assistant("Zorblax is a fine name."))
+		must(s.PutTask(ctx, &pb.PutTaskRequest{User: ada, Conversation: "d", Title: "Book a vet", Steps: []*pb.Step{{Text: "They have a dog called Zorblax"}}}))
+		must(s.FailLease(ctx, &pb.FailLeaseRequest{User: ada, Conversation: "d", LeaseId: nextLease(t, s.Client, time.Hour).Id, Reason: "choked on Zorblax"}))
+
+		must(s.ForgetFact(ctx, &pb.ForgetFactRequest{User: ada, Id: fact.Id}))
+		assert.Empty(t, tablesWith(s, "Zorblax"))
+	})
+}
+
+func TestForgettingSparesAndNamesAFactThatSharesAWord(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *servertest.Server) {
+		const nurse = "I am a nurse at a hospital in Paris."
+		say(t, s.Client, "c", user("I live in Paris."), assistant("Lovely."), user(nurse))
+		home := itemWith(t, recall(t, s.Client, "Paris", pb.Tier_TIER_SEMANTIC), "live").Fact
+		forgotten := must(s.ForgetFact(t.Context(), &pb.ForgetFactRequest{User: ada, Id: home.Id}))
+		assert.Equal(t, []string{onlyFact(t, s.Client).Id}, forgotten.RelatedFactIds)
+		assert.Equal(t, []string{"[forgotten].", "Lovely.", nurse}, texts(events(t, s.Client, "c")))
+	})
+}
+
+func TestAScrubThatWaitsForAReaderHoldsUpNoWrite(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, servertest.SQLite(t))
+	fact := addFact(t, s.Client, "Sponsors a quokka")
+	backup := must(sqlite.Open(t.Context(), s.Config.DataDir))
+	defer backup.Close()
+	forgotten := make(chan error, 1)
+	require.NoError(t, backup.Read(t.Context(), func(tx store.Tx) error {
+		must(store.Column[string](t.Context(), tx, "SELECT text FROM facts"))
+		go func() {
+			_, err := s.ForgetFact(t.Context(), &pb.ForgetFactRequest{User: ada, Id: fact.Id})
+			forgotten <- err
+		}()
+		require.Eventually(t, func() bool { return len(facts(t, s.Client)) == 0 }, patience, glance)
+		say(t, s.Client, "c", user("I keep bees."))
+		assert.Empty(t, forgotten)
+		return nil
+	}))
+	require.NoError(t, <-forgotten)
+	assert.Empty(t, filesWith(t, s, "quokka"))
 }

@@ -220,3 +220,40 @@ func TestACuratorsSummaryOutlastsLaterDigests(t *testing.T) {
 		assert.Regexp(t, `^Small talk\.\n.*bees`, summary(t, s.Client, "c"))
 	})
 }
+
+func TestALateEndingShortensThePeriodThatItFallsIn(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *servertest.Server) {
+		say(t, s.Client, "a", userAt("2025-01-01T00:00:00Z", "I work at Acme."))
+		say(t, s.Client, "b", userAt("2025-06-01T00:00:00Z", "I work at Globex."))
+		say(t, s.Client, "c", userAt("2025-03-01T00:00:00Z", "I no longer work at Acme."))
+		assert.Equal(t, "I no longer work at Acme", asOf(t, s.Client, inMonth(time.April), nil))
+		assert.Contains(t, joined(facts(t, s.Client)), "Globex")
+	})
+}
+
+func TestAnEchoOfTheCurrentVersionIsNotOutdated(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *servertest.Server) {
+		first := addFact(t, s.Client, "I live in Oslo")
+		latest := first
+		for _, text := range []string{"I live in Lima", "I live in Oslo"} {
+			latest = must(s.SupersedeFact(t.Context(), &pb.SupersedeFactRequest{User: ada, Id: latest.Id, Text: text})).Fact
+		}
+		assert.Equal(t, first.Id, latest.Id)
+		must(s.SupersedeFact(t.Context(), &pb.SupersedeFactRequest{User: ada, Id: latest.Id, Text: "I live in Oslo, in Grunerlokka"}))
+		say(t, s.Client, "c", assistant("You live in Oslo, in Grunerlokka, so try the market."))
+		assert.False(t, itemWith(t, recall(t, s.Client, "market"), "market").Outdated)
+	})
+}
+
+func TestARangeDenseWithFactsIsCommittedInParts(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *servertest.Server) {
+		var batch []*pb.Event
+		for i := range 60 {
+			batch = append(batch, user(fmt.Sprintf("Remember that locker %d holds parcel P%d.", i, i)))
+		}
+		say(t, s.Client, "c", batch...)
+		assert.Len(t, decisions(t, s.Client), 60)
+		assert.Len(t, facts(t, s.Client), 60)
+		assert.Len(t, digests(t, s.Client, pb.DigestState_DIGEST_STATE_STORED), 3)
+	})
+}

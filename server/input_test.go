@@ -20,10 +20,12 @@ import (
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 )
 
-func blamedField(err error) string {
+func blamedField(err error) string { return errorDetail(err, "field") }
+
+func errorDetail(err error, name string) string {
 	for _, detail := range status.Convert(err).Details() {
 		if info, ok := detail.(*errdetails.ErrorInfo); ok {
-			return info.Metadata["field"]
+			return info.Metadata[name]
 		}
 	}
 	return ""
@@ -142,6 +144,15 @@ func TestTheStoryInJSON(t *testing.T) {
 		ok("POST", "/v1/state:put", put)
 		code, _ := call(t, s, "POST", "/v1/state:put", put)
 		assert.Equal(t, http.StatusConflict, code)
+		ok("POST", "/v1/state:put", `{"user": "ada", "conversation": "c", "key": "cart", "value": "two kayaks"}`)
+		opened := ok("POST", "/v1/conversations:open", `{"user": "ada", "conversation": "c", "tokenBudget": 500}`)
+		assert.Contains(t, opened["context"], "two kayaks")
+		assert.Subset(t, first(opened["manifest"].(map[string]any)["withheld"]), map[string]any{"id": "k", "reason": "never"})
+
+		begin := `{"user": "ada", "conversation": "c", "key": "refund"}`
+		assert.Equal(t, "EFFECT_STATE_NEW", ok("POST", "/v1/effects:begin", begin)["state"])
+		ok("POST", "/v1/effects:complete", `{"user": "ada", "key": "refund", "result": "re_1"}`)
+		assert.Equal(t, map[string]any{"state": "EFFECT_STATE_DONE", "result": "re_1"}, ok("POST", "/v1/effects:begin", begin))
 		assert.Equal(t, true, ok("POST", "/v1/users:erase", `{"user": "ada"}`)["purged"])
 	})
 }

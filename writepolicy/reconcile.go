@@ -135,7 +135,8 @@ func (ps pairings) opposition(twin *pairing) (rivals, conflicts pairings) {
 		case pair.current():
 			rivals = append(rivals, pair)
 		// What has ended since still ended a candidate that arrives late.
-		case pair.Fact.Status.Ended() && pair.clash.Clear && pair.later && pair.permitted && ps.mayJoin(pair):
+		// And a candidate that arrives late ends sooner what still held when it was stated.
+		case pair.Fact.Status.Ended() && pair.clash.Clear && (pair.later || pair.heldThen) && pair.permitted && ps.mayJoin(pair):
 			rivals = append(rivals, pair)
 		}
 	}

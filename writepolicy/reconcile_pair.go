@@ -12,6 +12,7 @@ import (
 type pairing struct {
 	Neighbour
 	later     bool // the neighbour was stated after the candidate
+	heldThen  bool // it has ended, but held when the candidate was stated
 	permitted bool // the later of the two is trusted enough to end the earlier
 	repeats   bool
 	clash     claim.Clash
@@ -42,6 +43,7 @@ func (p *Policy) pair(candidate Candidate, neighbours []Neighbour) pairings {
 		}
 		seen[neighbour.Fact.ID] = true
 		pair := &pairing{Neighbour: neighbour, later: neighbour.Fact.StatedAt.After(own.StatedAt)}
+		pair.heldThen = !own.StatedAt.Before(neighbour.Fact.ValidFrom) && own.StatedAt.Before(neighbour.Fact.ValidTo)
 		pair.permitted = own.MayReplace(neighbour.Fact)
 		if pair.later {
 			pair.permitted = neighbour.Fact.MayReplace(own.Fact)

@@ -33,6 +33,7 @@ type App struct {
 
 	model     modelHolder
 	cores     *semaphore.Weighted // bounds background embedding
+	scrubbing *semaphore.Weighted
 	policies  policyCache
 	residents *residents
 	writers   writerQueues
@@ -51,6 +52,7 @@ func New(config Config) *App {
 		log:          config.Log,
 		operatorHash: hashSecret(config.OperatorKey),
 		cores:        semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
+		scrubbing:    semaphore.NewWeighted(1),
 		residents:    newResidents(config.CacheBytes),
 	}
 	a.draining, a.drain = context.WithCancel(context.Background())

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -19,13 +20,16 @@ const (
 	workerLease     = 6 * time.Second
 	renewalInterval = workerLease / 4
 	handBackTimeout = 3 * time.Second
+	// factsPerCommit keeps a range that is dense with facts from holding up other writers.
+	factsPerCommit = 24
 )
 
 // findings is what an extractor made of a range.
 type findings struct {
 	extractor memory.Origin
 	offers    []offer
-	summary   string // empty to have the server write one
+	summary   string // of the whole lease; empty to have the server write one
+	through   int64  // the last event that the offers account for; 0 for the whole lease
 	usage
 }
 
@@ -51,17 +55,44 @@ func (a *App) digest(ctx context.Context, ref episodic.Ref, extractor memory.Ori
 		return err
 	})
 	if err == nil {
-		err = contained(func() error {
-			return a.lock(ctx, ref.Scope, func(s *scopeTx) error {
-				_, err := (&ledger{scopeTx: s, policy: policy}).commit(ctx, lease, found)
-				return err
-			})
-		})
+		err = contained(func() error { return a.commitInParts(ctx, lease, policy, found) })
 	}
 	if err == nil || errors.Is(err, errLeaseLost) {
 		return nil
 	}
 	return a.handBack(ctx, lease, found, err)
+}
+
+// commitInParts ends the range a few events at a time, keeping the lease on the rest.
+func (a *App) commitInParts(ctx context.Context, lease *Lease, policy tenantPolicy, found findings) error {
+	slices.SortStableFunc(found.offers, func(a, b offer) int { return cmp.Compare(a.evidence().Seq, b.evidence().Seq) })
+	for more := true; more; {
+		var part findings
+		part, found, more = found.split()
+		if err := a.lock(ctx, lease.Scope.ID(), func(s *scopeTx) error {
+			_, err := (&ledger{scopeTx: s, policy: policy}).commit(ctx, lease, part)
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// split takes about factsPerCommit facts from the front, up to the end of an event.
+func (f findings) split() (first, rest findings, more bool) {
+	facts := 0
+	for i, o := range f.offers {
+		if facts >= factsPerCommit && o.evidence().Seq > f.offers[i-1].evidence().Seq {
+			first = findings{extractor: f.extractor, offers: f.offers[:i], summary: f.summary, through: o.evidence().Seq - 1}
+			f.offers = f.offers[i:]
+			return first, f, true
+		}
+		if o.Outcome != memory.OutcomeReject {
+			facts++
+		}
+	}
+	return f, findings{}, false
 }
 
 // handBack ends a lease whose work failed or was interrupted.
@@ -146,18 +177,32 @@ func (l *ledger) commit(ctx context.Context, lease *Lease, found findings) ([]me
 		if err := l.close(ctx); err != nil {
 			return err
 		}
-		summaries, err := l.newSummaryWriter(ctx, l.policy)
-		if err != nil {
-			return err
-		}
-		if err := summaries.add(ctx, episodic.Summary{ConversationID: c.ID, Summary: memory.Summary{
-			Conversation: c.Name, FromSeq: c.DigestedSeq + 1, ToSeq: c.LeaseToSeq, Text: found.summary, Origin: found.extractor, Actor: l.actor,
-		}}); err != nil {
+		leasedTo := c.LeaseToSeq
+		c.LeaseToSeq, c.LastError = cmp.Or(found.through, leasedTo), ""
+		if err := l.summarize(ctx, lease, *c, found); err != nil {
 			return err
 		}
 		found.charge(c)
-		c.LastError = ""
-		return l.endRange(ctx, c, state, found.extractor)
+		err := l.endRange(ctx, c, state, found.extractor)
+		if found.through > 0 {
+			c.Effort, c.DigestDue = episodic.Effort{LeaseID: lease.ID, LeaseToSeq: leasedTo, Attempts: lease.Attempt}, l.now.Add(workerLease)
+		}
+		return err
 	})
 	return l.decisions, err
+}
+
+// summarize covers the range that is ending. A model's summary is of the whole lease, so it waits for the last part.
+func (l *ledger) summarize(ctx context.Context, lease *Lease, c episodic.Conversation, found findings) error {
+	summary := memory.Summary{Conversation: c.Name, FromSeq: c.DigestedSeq + 1, ToSeq: c.LeaseToSeq, Text: found.summary, Origin: found.extractor, Actor: l.actor}
+	if found.summary != "" && found.through > 0 {
+		return nil
+	} else if found.summary != "" && len(lease.Events) > 0 {
+		summary.FromSeq = min(summary.FromSeq, lease.Events[0].Seq)
+	}
+	summaries, err := l.newSummaryWriter(ctx, l.policy)
+	if err != nil {
+		return err
+	}
+	return summaries.add(ctx, episodic.Summary{ConversationID: c.ID, Summary: summary})
 }

@@ -48,8 +48,9 @@ func (a *App) embedEvents(ctx context.Context, ref episodic.Ref) error {
 	defer a.progress.fire(ref.Scope)
 	return a.update(ctx, ref.Scope, func(s *scopeTx) error {
 		return s.changeConversation(ctx, ref.Conversation, func(c *episodic.Conversation) error {
-			if c.EmbedDue = s.now; s.Epoch != work.epoch || c.EmbeddedSeq != work.from {
-				return nil // some of the text may have been forgotten since
+			inUse, err := model.inUse(ctx, s.tx)
+			if c.EmbedDue = s.now; !inUse || s.Epoch != work.epoch || c.EmbeddedSeq != work.from {
+				return err // in a new epoch, some of the text may have been forgotten
 			}
 			c.EmbeddedSeq = work.to
 			revision := s.nextRevision()
@@ -89,6 +90,9 @@ func (a *App) embedFacts(ctx context.Context, ref episodic.Ref) error {
 		return err
 	}
 	return a.update(ctx, ref.Scope, func(s *scopeTx) error {
+		if inUse, err := model.inUse(ctx, s.tx); !inUse {
+			return err
+		}
 		for i, fact := range facts {
 			if err := s.saveEmbedding(ctx, fact.ID, semantic.Embedding{Model: model.id, Vector: vectors[i]}); err != nil {
 				return err

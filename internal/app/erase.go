@@ -48,41 +48,52 @@ func (s *scopeTx) fence(ctx context.Context) (map[string]int64, error) {
 }
 
 // purge deletes an erased scope's rows. Any number of callers, on any replicas, may run it at once.
-func (a *App) purge(ctx context.Context, id store.ScopeID) (scope control.Scope, err error) {
-	for more := true; more && err == nil; more = scope.Purging {
+func (a *App) purge(ctx context.Context, id store.ScopeID) (err error) {
+	for more := true; more && err == nil; {
 		err = a.lock(ctx, id, func(s *scopeTx) (err error) {
 			if s.Purging {
 				s.Purging, err = store.Purge(ctx, s.tx, id, purgeBatch)
 			}
-			scope = s.Scope
+			more = s.Purging
 			return err
 		})
 	}
-	return scope, err
+	return err
 }
 
 // finishErasing purges some scopes and scrubs the disk. Their flags are cleared last, so that the janitor takes over after a crash.
 func (a *App) finishErasing(ctx context.Context, ids ...store.ScopeID) error {
-	var purged []control.Scope
 	for _, id := range ids {
-		if scope, err := a.purge(ctx, id); err != nil {
+		if err := a.purge(ctx, id); err != nil {
 			return err
-		} else if scope.Unscrubbed {
-			purged = append(purged, scope)
 		}
 	}
-	if len(purged) == 0 {
+	// One scrub runs at a time, and whoever waited for it often finds nothing left to do.
+	if err := a.scrubbing.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer a.scrubbing.Release(1)
+	var due []control.Scope
+	for _, id := range ids {
+		scope, _, err := control.GetScope(ctx, a.db.Direct(), id)
+		if err != nil {
+			return err
+		}
+		if scope.Unscrubbed {
+			due = append(due, scope)
+		}
+	}
+	if len(due) == 0 {
 		return nil
 	}
 	err := a.db.Scrub(ctx)
-	for _, scope := range purged {
-		if err != nil {
-			break
+	for _, before := range due {
+		if err == nil && !before.Purging {
+			err = a.lock(ctx, before.ID, func(s *scopeTx) error {
+				s.Unscrubbed = s.Unscrubbed && s.Epoch != before.Epoch // unless more was erased meanwhile
+				return nil
+			})
 		}
-		err = a.lock(ctx, scope.ID, func(s *scopeTx) error {
-			s.Unscrubbed = s.Unscrubbed && s.Epoch != scope.Epoch // unless more was erased meanwhile
-			return nil
-		})
 	}
 	return err
 }

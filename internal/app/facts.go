@@ -130,6 +130,11 @@ func (l *ledger) resolveCorrection(o offer, old memory.Fact, near neighbourhood,
 		resolution.Repeats = ""
 	}
 	if o.Fact.MayReplace(old) {
+		for _, n := range near { // going back to an earlier version's words brings that version back
+			if v := n.Fact; v.Lineage == old.Lineage && v.Status.Ended() && v.Text == o.Fact.Text && v.Data == o.Fact.Data {
+				resolution.Repeats = cmp.Or(resolution.Repeats, v.ID)
+			}
+		}
 		resolution.Verdict = l.byCaller(memory.OutcomeSupersede, reason)
 		resolution.Rivals = slices.Insert(resolution.Rivals, 0, old.ID)
 		return resolution

@@ -13,22 +13,25 @@ import (
 
 const tidyInterval = time.Second
 
-// tidy finishes erasures and clears away what has expired. Reads never wait for it: they skip both.
-func (a *App) tidy(ctx context.Context) {
-	for {
-		attempt(ctx, a.log, "tidy", func() error {
-			return errors.Join(a.finishErasures(ctx), a.expireFacts(ctx), a.expireRows(ctx, store.StateEntries), a.expireRows(ctx, store.Recalls), a.expireRows(ctx, store.Requests))
-		})
-		a.residents.dropUnusedSince(time.Now().Add(-residentIdle))
-		if !sleep(ctx, tidyInterval) {
-			return
-		}
+// repeat does a chore until ctx ends. Reads never wait for one: they skip what is erased or has expired.
+func (a *App) repeat(ctx context.Context, name string, chore func(context.Context) error) {
+	for more := true; more; more = sleep(ctx, tidyInterval) {
+		attempt(ctx, a.log, name, func() error { return chore(ctx) })
 	}
+}
+
+func (a *App) clearExpired(ctx context.Context) error {
+	a.residents.dropUnusedSince(time.Now().Add(-residentIdle))
+	err := a.expireFacts(ctx)
+	for _, table := range []store.Table{store.StateEntries, store.Recalls, store.Requests} {
+		err = errors.Join(err, a.expireRows(ctx, table))
+	}
+	return err
 }
 
 func (a *App) finishErasures(ctx context.Context) error {
 	scopes, err := control.UnscrubbedScopes(ctx, a.db.Direct(), workBatch)
-	if err != nil {
+	if err != nil || len(scopes) == 0 {
 		return err
 	}
 	return a.finishErasing(ctx, scopes...)

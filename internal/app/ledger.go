@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/carryover-memory/carryover/internal/store/control"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
 	"github.com/carryover-memory/carryover/internal/store/semantic"
 	"github.com/carryover-memory/carryover/memory"
@@ -87,6 +88,9 @@ func (l *ledger) insert(ctx context.Context, o offer, resolution writepolicy.Res
 	indexed := semantic.Indexed{Fact: fact, Fingerprint: writepolicy.Fingerprint(fact), Terms: retrieval.Terms(fact.Text)}
 	if err := semantic.InsertFact(ctx, l.tx, l.ID, indexed); err != nil || o.embedding.Vector == nil {
 		return fact, err
+	}
+	if recorded, err := control.Model(ctx, l.tx); err != nil || recorded != o.embedding.Model {
+		return fact, err // it is embedded in the background, with the model that has taken over
 	}
 	return fact, l.saveEmbedding(ctx, fact.ID, o.embedding)
 }

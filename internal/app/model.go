@@ -82,6 +82,16 @@ func (a *App) DoWithoutModel(cause error) {
 	a.wake()
 }
 
+// inUse reports whether this is the model that the database is being embedded with. While
+// replicas change models, one that still has the old leaves the background work to the others.
+func (m model) inUse(ctx context.Context, tx store.Tx) (bool, error) {
+	if m.embedder == nil {
+		return false, nil
+	}
+	recorded, err := control.Model(ctx, tx)
+	return recorded == m.id, err
+}
+
 // embedOne embeds a text that a caller is waiting on. It gives no vector if there is no model.
 func (m model) embedOne(ctx context.Context, text string) (semantic.Embedding, error) {
 	if m.embedder == nil || strings.TrimSpace(text) == "" {

@@ -204,6 +204,7 @@ func (o *opener) assemble(ctx context.Context, scope control.ScopeName) (err err
 	if err := inTurn(ctx, o.addCurrent, o.addTask, o.addApprovals, o.addEffects); err != nil {
 		return err
 	}
+	o.out.Conversation.Title = o.vetProse(o.c.Title)
 	history, err := o.history(ctx)
 	if err != nil {
 		return err

@@ -64,7 +64,7 @@ func (o *opener) addHandle() bool {
 func (o *opener) vet(ctx context.Context, t tail) (*tail, error) {
 	for _, group := range t.Groups {
 		for i, event := range group {
-			spans, err := o.outdatedSpans(ctx, event, o.index.ended.In(event))
+			spans, err := o.outdatedSpans(ctx, event, o.index)
 			if err != nil {
 				return nil, err
 			}
@@ -74,12 +74,12 @@ func (o *opener) vet(ctx context.Context, t tail) (*tail, error) {
 			}
 		}
 	}
-	t.compaction.Text = o.vetSummary(t.compaction.Text)
+	t.compaction.Text = o.vetProse(t.compaction.Text)
 	if earlier := t.earlier; earlier != nil {
 		t.earlier = func(before int64) ([]episodic.Summary, error) {
 			summaries, err := earlier(before)
 			for i := range summaries {
-				summaries[i].Text = o.vetSummary(summaries[i].Text)
+				summaries[i].Text = o.vetProse(summaries[i].Text)
 			}
 			return summaries, err
 		}
@@ -92,7 +92,7 @@ func (o *opener) vet(ctx context.Context, t tail) (*tail, error) {
 	return &t, nil
 }
 
-func (o *opener) vetSummary(text string) string {
+func (o *opener) vetProse(text string) string {
 	return memory.Mask(text, append(echoesIn(text, &o.index.ended), echoesIn(text, &o.overridden)...), outdatedMask)
 }
 

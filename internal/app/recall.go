@@ -202,7 +202,7 @@ func (r *recall) gatherTurns(ctx context.Context, s *scopeTx, hits []retrieval.H
 			continue
 		}
 		r.events[turnKey{event.Conversation, event.Seq}] = event
-		outdated, err := s.outdatedSpans(ctx, event, index.ended.In(event))
+		outdated, err := s.outdatedSpans(ctx, event, index)
 		if err != nil {
 			return err
 		}
@@ -219,11 +219,15 @@ func (r *recall) gatherTurns(ctx context.Context, s *scopeTx, hits []retrieval.H
 	return nil
 }
 
-// outdatedSpans narrows a turn's mentions of ended facts to those that state or echo one.
-// The words that ended a fact often mention it too, and they are not outdated.
-func (s *scopeTx) outdatedSpans(ctx context.Context, event memory.Event, mentions []memory.Span) ([]memory.Span, error) {
+// outdatedSpans finds where a turn states or echoes an ended fact. Words that
+// give the fact that replaced it often mention it too, and they are not outdated.
+func (s *scopeTx) outdatedSpans(ctx context.Context, event memory.Event, index *resident) ([]memory.Span, error) {
+	mentions := index.ended.In(event)
 	if len(mentions) == 0 {
 		return nil, nil
+	}
+	for _, span := range index.successors.In(event) {
+		mentions = slices.DeleteFunc(mentions, span.Overlaps)
 	}
 	citations, err := semantic.Citations(ctx, s.tx, s.ID, event.Conversation, event.Seq)
 	var stated []memory.Span

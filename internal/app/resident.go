@@ -34,6 +34,7 @@ type indexes struct {
 	epoch, revision int64
 	turns, facts    retrieval.Index
 	ended, withheld writepolicy.Mentions
+	successors      writepolicy.Mentions // the current versions of facts that have ended
 	mentions        int
 }
 
@@ -113,6 +114,7 @@ func (r *resident) catchUpFacts(ctx context.Context, s *scopeTx) error {
 		r.withheld.Remove(f.ID)
 		if f.Status != memory.StatusCurrent {
 			r.facts.Remove(ref)
+			r.successors.Remove(f.ID)
 			notCurrent = append(notCurrent, f.ID)
 			return nil
 		}
@@ -124,12 +126,16 @@ func (r *resident) catchUpFacts(ctx context.Context, s *scopeTx) error {
 	}); err != nil {
 		return err
 	}
-	facts, err := semantic.GetFacts(ctx, s.tx, s.ID, notCurrent...)
+	facts, err := semantic.WithCurrentVersions(ctx, s.tx, s.ID, notCurrent)
 	for _, fact := range facts {
-		if r.mentions++; fact.Status.Withheld() {
+		switch r.mentions++; {
+		case fact.Status.Withheld():
 			r.withheld.Add(fact)
-		} else {
+		case fact.Status.Ended():
 			r.ended.Add(fact)
+		default:
+			fact.Evidence = nil // only a restatement of it counts, not a reply to it
+			r.successors.Add(fact)
 		}
 	}
 	return err

@@ -54,7 +54,7 @@ func (a *App) write(ctx context.Context, name control.ScopeName, fn func(*scopeT
 		if !errors.Is(err, errPurging) {
 			return err
 		}
-		if _, err := a.purge(ctx, name.ID()); err != nil {
+		if err := a.purge(ctx, name.ID()); err != nil {
 			return err
 		}
 	}

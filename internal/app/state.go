@@ -37,57 +37,63 @@ func (a *App) GetState(ctx context.Context, user, conversation, key string) (ent
 
 // stateReceipt is what the server added to an entry.
 type stateReceipt struct {
-	Revision             int64
-	UpdatedAt, ExpiresAt time.Time
+	Revision  int64
+	UpdatedAt time.Time
 }
 
 // PutState writes an entry of working memory.
-func (a *App) PutState(ctx context.Context, change StateChange) (_ memory.StateEntry, err error) {
+func (a *App) PutState(ctx context.Context, change StateChange) (memory.StateEntry, error) {
 	entry, usual := change.Entry, memory.LifetimeIndefinite
+	_, scope, err := authorize(ctx, mayConverse, Owner{User: change.User})
+	if err != nil {
+		return entry, err
+	}
 	if entry.Conversation != "" {
 		usual = memory.LifetimeConversation
 	}
 	if entry.Manifest, err = completeManifest("manifest", entry.Manifest, entry.Conversation, usual); err != nil {
 		return entry, err
 	}
-	receipt, err := a.changeState(ctx, change, func(s *scopeTx) (stateReceipt, error) {
-		if entry.Conversation != "" {
-			if _, err := s.storeIn(ctx, entry.Conversation); err != nil {
-				return stateReceipt{}, err
-			}
-		}
-		// The scope's counter outlives the entry, so a revision cannot come round again after a deletion.
-		entry.Revision, entry.UpdatedAt, entry.ExpiresAt = s.NextID(), s.now, entry.Manifest.Expiry(s.now)
-		return stateReceipt{entry.Revision, entry.UpdatedAt, entry.ExpiresAt}, working.Put(ctx, s.tx, s.ID, entry)
+	err = a.write(ctx, scope, func(s *scopeTx) error {
+		receipt, err := once(ctx, s, change.Request, func() (stateReceipt, error) { return s.putState(ctx, change, entry) })
+		entry.Revision, entry.UpdatedAt, entry.ExpiresAt = receipt.Revision, receipt.UpdatedAt, entry.Manifest.Expiry(receipt.UpdatedAt)
+		return err
 	})
-	entry.Revision, entry.UpdatedAt, entry.ExpiresAt = receipt.Revision, receipt.UpdatedAt, receipt.ExpiresAt
 	return entry, err
+}
+
+func (s *scopeTx) putState(ctx context.Context, change StateChange, entry memory.StateEntry) (stateReceipt, error) {
+	if err := s.checkRevision(ctx, change); err != nil {
+		return stateReceipt{}, err
+	}
+	if entry.Conversation != "" {
+		if _, err := s.storeIn(ctx, entry.Conversation); err != nil {
+			return stateReceipt{}, err
+		}
+	}
+	// The scope's counter outlives the entry, so a revision cannot come round again after a deletion.
+	entry.Revision, entry.UpdatedAt, entry.ExpiresAt = s.NextID(), s.now, entry.Manifest.Expiry(s.now)
+	return stateReceipt{entry.Revision, entry.UpdatedAt}, working.Put(ctx, s.tx, s.ID, entry)
 }
 
 // DeleteState removes an entry of working memory.
 func (a *App) DeleteState(ctx context.Context, change StateChange) error {
-	_, err := a.changeState(ctx, change, func(s *scopeTx) (stateReceipt, error) {
-		return stateReceipt{}, working.Delete(ctx, s.tx, s.ID, change.Entry.Conversation, change.Entry.Key)
-	})
-	return err
-}
-
-// changeState runs act if the entry has the revision that the caller expects.
-func (a *App) changeState(ctx context.Context, change StateChange, act func(*scopeTx) (stateReceipt, error)) (receipt stateReceipt, err error) {
 	_, scope, err := authorize(ctx, mayConverse, Owner{User: change.User})
 	if err != nil {
-		return receipt, err
+		return err
 	}
-	err = a.write(ctx, scope, func(s *scopeTx) error {
-		receipt, err = once(ctx, s, change.Request, func() (stateReceipt, error) {
+	return a.lock(ctx, scope.ID(), func(s *scopeTx) error {
+		if !s.Listed { // deleting nothing must not bring a user into being
+			return expectRevision("entry", change.Revision, 0)
+		}
+		_, err := once(ctx, s, change.Request, func() (struct{}, error) {
 			if err := s.checkRevision(ctx, change); err != nil {
-				return stateReceipt{}, err
+				return struct{}{}, err
 			}
-			return act(s)
+			return struct{}{}, working.Delete(ctx, s.tx, s.ID, change.Entry.Conversation, change.Entry.Key)
 		})
 		return err
 	})
-	return receipt, err
 }
 
 func (s *scopeTx) checkRevision(ctx context.Context, change StateChange) error {

@@ -23,7 +23,8 @@ func (a *App) Work(ctx context.Context) {
 	for _, l := range a.lanes {
 		workers.Go(func() { l.run(ctx, a.log) })
 	}
-	workers.Go(func() { a.tidy(ctx) })
+	workers.Go(func() { a.repeat(ctx, "finish erasures", a.finishErasures) })
+	workers.Go(func() { a.repeat(ctx, "expire", a.clearExpired) })
 	workers.Wait()
 }
 
@@ -55,15 +56,15 @@ func (a *App) newLanes() []*lane {
 }
 
 func (a *App) dueForEmbedding(ctx context.Context) ([]episodic.Ref, error) {
-	if a.model.get().state != ModelReady {
-		return nil, nil
+	if inUse, err := a.model.get().inUse(ctx, a.db.Direct()); !inUse {
+		return nil, err
 	}
 	return episodic.DueForEmbedding(ctx, a.db.Direct(), now(), workBatch)
 }
 
 func (a *App) scopesWithUnembeddedFacts(ctx context.Context) ([]episodic.Ref, error) {
-	if a.model.get().state != ModelReady {
-		return nil, nil
+	if inUse, err := a.model.get().inUse(ctx, a.db.Direct()); !inUse {
+		return nil, err
 	}
 	scopes, err := semantic.ScopesWithUnembedded(ctx, a.db.Direct(), workBatch)
 	return mapSlice(scopes, func(id store.ScopeID) episodic.Ref { return episodic.Ref{Scope: id} }), err

@@ -12,3 +12,9 @@ func SwitchModel(ctx context.Context, tx store.Tx, model string) (changed bool, 
 		ON CONFLICT (name) DO UPDATE SET value = excluded.value WHERE settings.value <> excluded.value`, model)
 	return count == 1, err
 }
+
+// Model returns the embedding model that was recorded last.
+func Model(ctx context.Context, tx store.Tx) (model string, err error) {
+	_, err = tx.Row(ctx, []any{&model}, "SELECT value FROM settings WHERE name = 'model'")
+	return model, err
+}

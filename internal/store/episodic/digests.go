@@ -68,3 +68,11 @@ func Unpark(ctx context.Context, tx store.Tx, scope store.ScopeID, conversation 
 	}
 	return ranges, store.Digests.Delete(ctx, tx, scope, "AND conversation = ? AND "+parked, conversation)
 }
+
+// MaskErrors replaces why a conversation's digests failed, which an outside summarizer may have put in its own words.
+func MaskErrors(ctx context.Context, tx store.Tx, scope store.ScopeID, conversation int64, mask string) error {
+	if err := tx.Exec(ctx, "UPDATE conversations SET last_error = ? WHERE scope_id = ? AND id = ? AND last_error <> ''", mask, scope, conversation); err != nil {
+		return err
+	}
+	return tx.Exec(ctx, "UPDATE digests SET error = ? WHERE scope_id = ? AND conversation = ? AND error <> ''", mask, scope, conversation)
+}

@@ -87,9 +87,9 @@ func NotCurrent(ctx context.Context, tx store.Tx, scope store.ScopeID) ([]memory
 	return complete(ctx, tx, scope, "AND status <> 'current'")
 }
 
-// Declined reads the declined facts that have one of the fingerprints.
-func Declined(ctx context.Context, tx store.Tx, scope store.ScopeID, fingerprints []string) ([]memory.Fact, error) {
-	return complete(ctx, tx, scope, "AND fingerprint IN ? AND status = 'declined'", fingerprints)
+// WithFingerprints reads the facts, of any status, that have one of the fingerprints.
+func WithFingerprints(ctx context.Context, tx store.Tx, scope store.ScopeID, fingerprints []string) ([]memory.Fact, error) {
+	return complete(ctx, tx, scope, "AND fingerprint IN ?", fingerprints)
 }
 
 const unexpired = "(expires_at IS NULL OR expires_at > ?)"

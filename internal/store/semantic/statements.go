@@ -61,13 +61,14 @@ func MoveSpans(ctx context.Context, tx store.Tx, scope store.ScopeID, replaced m
 
 // Citation is a span of an event that states a fact, with the fact's status.
 type Citation struct {
+	FactID string
 	Span   memory.Span
 	Status memory.Status
 }
 
 // Citations finds the facts that one event states.
 func Citations(ctx context.Context, tx store.Tx, scope store.ScopeID, conversation string, seq int64) ([]Citation, error) {
-	return store.Query(ctx, tx, func(c *Citation) []any { return []any{&c.Span.Start, &c.Span.End, &c.Status} },
-		`SELECT span_start, span_end, status FROM statements s JOIN facts f ON f.scope_id = s.scope_id AND f.id = s.fact_id
+	return store.Query(ctx, tx, func(c *Citation) []any { return []any{&c.FactID, &c.Span.Start, &c.Span.End, &c.Status} },
+		`SELECT fact_id, span_start, span_end, status FROM statements s JOIN facts f ON f.scope_id = s.scope_id AND f.id = s.fact_id
 		WHERE s.scope_id = ? AND conversation = ? AND seq = ?`, scope, conversation, seq)
 }

@@ -7,7 +7,9 @@ import (
 	"database/sql/driver"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"slices"
+	"time"
 
 	"modernc.org/sqlite"
 )
@@ -86,12 +88,33 @@ func clearResidue(ctx context.Context, reader, writer *sql.DB) error {
 	return nil
 }
 
-// truncateLog moves the write-ahead log into the database and empties it. It waits for readers of older snapshots.
+// truncateLog moves the write-ahead log into the database and empties it. That must wait
+// for readers of older snapshots, and stops writes while it does, so it makes brief tries.
 func truncateLog(ctx context.Context, writer *sql.DB) error {
-	for {
-		var busy, frames, moved int
-		if err := writer.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &moved); err != nil || busy == 0 {
+	for pause := 10 * time.Millisecond; ; pause = min(2*pause, time.Second) {
+		if done, err := tryToTruncate(ctx, writer); done || err != nil {
 			return err
 		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
 	}
+}
+
+func tryToTruncate(ctx context.Context, writer *sql.DB) (done bool, err error) {
+	conn, err := writer.Conn(ctx)
+	if err != nil {
+		return false, err
+	}
+	defer conn.Close()
+	ctx = context.WithoutCancel(ctx) // the connection must go back with its usual patience
+	if _, err := conn.ExecContext(ctx, "PRAGMA busy_timeout(50)"); err != nil {
+		return false, err
+	}
+	var busy, frames, moved int
+	err = conn.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &moved)
+	_, restoreErr := conn.ExecContext(ctx, "PRAGMA "+usualPatience)
+	return busy == 0, errors.Join(err, restoreErr)
 }

@@ -25,7 +25,8 @@ import (
 const FileName = "carryover.db"
 
 const (
-	sharedOptions = "_pragma=busy_timeout(30000)&_pragma=temp_store(MEMORY)" // so that no row is spilled to a file that erasure cannot reach
+	usualPatience = "busy_timeout(30000)"
+	sharedOptions = "_pragma=" + usualPatience + "&_pragma=temp_store(MEMORY)" // so that no row is spilled to a file that erasure cannot reach
 	readerOptions = sharedOptions + "&_pragma=query_only(ON)"
 	writerOptions = sharedOptions + "&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
 		"&_pragma=fullfsync(ON)&_pragma=secure_delete(ON)&_pragma=cache_size(-8192)"
@@ -68,7 +69,10 @@ func open(ctx context.Context, dir string) (*store.DB, error) {
 		return nil, errors.Join(err, writer.Close())
 	}
 	db := store.NewDB(reader, writer, dialect(reader, writer))
-	if err := db.Migrate(ctx); err != nil {
+	if err = db.Migrate(ctx); err == nil {
+		err = db.Write(ctx, func(tx store.Tx) error { return primePlanner(ctx, tx) })
+	}
+	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil

@@ -1016,7 +1016,7 @@ func (x *EraseUserRequest) GetRequestId() string {
 type EraseUserResponse struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Purged bool                   `protobuf:"varint,1,opt,name=purged,proto3" json:"purged,omitempty"`
-	// How many rows the user had, by table.
+	// How many rows the user had, by table. Empty in the answer to a retry.
 	Rows          map[string]int64 `protobuf:"bytes,2,rep,name=rows,proto3" json:"rows,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

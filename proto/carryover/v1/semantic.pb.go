@@ -1734,8 +1734,10 @@ type ForgetFactResponse struct {
 	state           protoimpl.MessageState `protogen:"open.v1"`
 	VersionsRemoved int32                  `protobuf:"varint,1,opt,name=versions_removed,json=versionsRemoved,proto3" json:"versions_removed,omitempty"`
 	EventsMasked    int32                  `protobuf:"varint,2,opt,name=events_masked,json=eventsMasked,proto3" json:"events_masked,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Other facts that mention the same things. They stay, with the words that they came from; forget them too if you mean to.
+	RelatedFactIds []string `protobuf:"bytes,3,rep,name=related_fact_ids,json=relatedFactIds,proto3" json:"related_fact_ids,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ForgetFactResponse) Reset() {
@@ -1780,6 +1782,13 @@ func (x *ForgetFactResponse) GetEventsMasked() int32 {
 		return x.EventsMasked
 	}
 	return 0
+}
+
+func (x *ForgetFactResponse) GetRelatedFactIds() []string {
+	if x != nil {
+		return x.RelatedFactIds
+	}
+	return nil
 }
 
 type ListDecisionsRequest struct {
@@ -2289,10 +2298,11 @@ const file_carryover_v1_semantic_proto_rawDesc = "" +
 	"\x05space\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x05space\x12\x18\n" +
 	"\x02id\x18\x03 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x02id\x12%\n" +
 	"\n" +
-	"request_id\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\"d\n" +
+	"request_id\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\"\x8e\x01\n" +
 	"\x12ForgetFactResponse\x12)\n" +
 	"\x10versions_removed\x18\x01 \x01(\x05R\x0fversionsRemoved\x12#\n" +
-	"\revents_masked\x18\x02 \x01(\x05R\feventsMasked\"\x8a\x02\n" +
+	"\revents_masked\x18\x02 \x01(\x05R\feventsMasked\x12(\n" +
+	"\x10related_fact_ids\x18\x03 \x03(\tR\x0erelatedFactIds\"\x8a\x02\n" +
 	"\x14ListDecisionsRequest\x12\x1a\n" +
 	"\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x04user\x12\x1c\n" +
 	"\x05space\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x05space\x12/\n" +

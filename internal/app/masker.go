@@ -1,0 +1,167 @@
+package app
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/carryover-memory/carryover/internal/store/episodic"
+	"github.com/carryover-memory/carryover/internal/store/semantic"
+	"github.com/carryover-memory/carryover/internal/store/working"
+	"github.com/carryover-memory/carryover/memory"
+	"github.com/carryover-memory/carryover/retrieval"
+	"github.com/carryover-memory/carryover/writepolicy"
+)
+
+const forgottenMask = "[forgotten]"
+
+// masker takes the words of facts that have just been deleted out of everything else in their scope.
+type masker struct {
+	*scopeTx
+	policy   tenantPolicy
+	facts    []memory.Fact
+	mentions *writepolicy.Mentions
+
+	masked  []episodic.Position
+	related []string
+}
+
+// findRestatements counts as evidence the user's turns that state a fact without being cited,
+// as one that is not yet digested does, so that the replies to them are masked too.
+func (m *masker) findRestatements(ctx context.Context) error {
+	var restated []memory.Evidence
+	err := episodic.EachEvent(ctx, m.tx, m.ID, func(event episodic.Event) error {
+		if event.Role == memory.RoleUser && len(echoesIn(event.Text, m.mentions)) > 0 {
+			restated = append(restated, memory.Evidence{Conversation: event.Conversation, Seq: event.Seq})
+		}
+		return nil
+	})
+	for _, fact := range m.facts {
+		fact.Evidence = slices.Concat(fact.Evidence, restated)
+		m.mentions.Add(fact)
+	}
+	return err
+}
+
+func (m *masker) maskEvents(ctx context.Context) error {
+	var found []episodic.Event
+	if err := episodic.EachEvent(ctx, m.tx, m.ID, func(event episodic.Event) error {
+		if len(m.mentions.In(event.Event)) > 0 {
+			found = append(found, event)
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	// Masking moves citations, which a fork's copy shares, so every span is settled first.
+	spans := make([][]memory.Span, len(found))
+	for i, event := range found {
+		var err error
+		if spans[i], err = m.spansToMask(ctx, event.Event); err != nil {
+			return err
+		}
+	}
+	for i, event := range found {
+		if len(spans[i]) == 0 {
+			continue
+		}
+		m.masked = append(m.masked, event.Position())
+		if err := m.maskEvent(ctx, event, spans[i]); err != nil {
+			return err
+		}
+		if err := episodic.MaskErrors(ctx, m.tx, m.ID, event.ConversationID, forgottenMask); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// spansToMask spares an echo that is the evidence of a surviving fact, which would keep the words anyway.
+func (m *masker) spansToMask(ctx context.Context, event memory.Event) ([]memory.Span, error) {
+	spans := m.mentions.In(event)
+	survivors, err := semantic.Citations(ctx, m.tx, m.ID, event.Conversation, event.Seq)
+	for _, survivor := range survivors {
+		if slices.ContainsFunc(spans, survivor.Span.Overlaps) {
+			spans, m.related = slices.DeleteFunc(spans, survivor.Span.Overlaps), append(m.related, survivor.FactID)
+		}
+	}
+	for _, fact := range m.facts {
+		for _, cited := range fact.Evidence {
+			if cited.Conversation == event.Conversation && cited.Seq == event.Seq {
+				spans = append(spans, cited.Span)
+			}
+		}
+	}
+	return memory.MergeSpans(spans), err
+}
+
+func (m *masker) maskSummaries(ctx context.Context) error {
+	return m.rebuildSummaries(ctx, m.policy, func(summary episodic.Summary) bool {
+		return repeats(summary, m.mentions) || slices.ContainsFunc(m.masked, func(at episodic.Position) bool {
+			return at.Conversation == summary.ConversationID && summary.FromSeq <= at.Seq && at.Seq <= summary.ToSeq
+		})
+	})
+}
+
+func (m *masker) findRelated(ctx context.Context) error {
+	return semantic.EachFactSince(ctx, m.tx, m.ID, 0, func(fact semantic.Indexed) error {
+		if len(echoesIn(fact.Text, m.mentions)) > 0 {
+			m.related = append(m.related, fact.ID)
+		}
+		return nil
+	})
+}
+
+func (m *masker) mask(text string) string {
+	return memory.Mask(text, echoesIn(text, m.mentions), forgottenMask)
+}
+
+func (m *masker) maskTitles(ctx context.Context) error {
+	titled, err := episodic.WithTitles(ctx, m.tx, m.ID)
+	for _, c := range titled {
+		if title := m.mask(c.Title); err == nil && title != c.Title {
+			c.Title = title
+			err = m.saveConversation(ctx, c)
+		}
+	}
+	return err
+}
+
+func (m *masker) maskTasks(ctx context.Context) error {
+	tasks, err := working.ListTasks(ctx, m.tx, m.ID, working.Listing{}, math.MaxInt32)
+	for _, task := range tasks {
+		masked := task
+		masked.Title, masked.Steps = m.mask(task.Title), mapSlice(task.Steps, func(step memory.Step) memory.Step {
+			return memory.Step{Text: m.mask(step.Text), Done: step.Done, Note: m.mask(step.Note)}
+		})
+		if err == nil && (masked.Title != task.Title || !slices.Equal(masked.Steps, task.Steps)) {
+			masked.Revision = m.NextID() // so that a writer who read the old words cannot put them back
+			err = working.SaveTask(ctx, m.tx, m.ID, masked)
+		}
+	}
+	return err
+}
+
+// maskEvent rewrites an event without some spans, its payload or its vectors. What is left is embedded again.
+func (m *masker) maskEvent(ctx context.Context, event episodic.Event, spans []memory.Span) error {
+	text := memory.Mask(event.Text, spans, forgottenMask)
+	if err := episodic.RewriteEvent(ctx, m.tx, m.ID, event.Position(), text); err != nil || event.OriginID != event.ConversationID {
+		return err // nothing cites or indexes a fork's copy
+	}
+	for _, span := range slices.Backward(spans) {
+		replaced := memory.Evidence{Conversation: event.Conversation, Seq: event.Seq, Span: span}
+		if err := semantic.MoveSpans(ctx, m.tx, m.ID, replaced, len(forgottenMask)); err != nil {
+			return err
+		}
+	}
+	return m.changeConversation(ctx, event.ConversationID, func(c *episodic.Conversation) error {
+		anythingLeft := strings.ContainsFunc(strings.ReplaceAll(text, forgottenMask, ""), unicode.IsLetter)
+		if !anythingLeft || !c.FeedsMemory() || event.Standing == episodic.Discarded {
+			return nil
+		}
+		c.EmbeddedSeq = min(c.EmbeddedSeq, event.Seq-1)
+		return episodic.SavePassages(ctx, m.tx, m.ID, m.passagesOf(event, retrieval.Split(text)))
+	})
+}
