@@ -15,8 +15,9 @@ type turn struct {
 	event      memory.Event
 	prompt     string // the end of the other side's turn just before, if any
 	question   string // the last question in prompt
+	ownLast    string // the speaker's own turn before, if it is short
 	working    bool   // it is part of a task: it asks for something, or follows a long answer
-	social     bool   // the other side has just talked about itself, as friends do
+	social     bool   // the other side has just talked about itself, or is asked to, as between friends
 	findings   []*finding
 	classified bool             // the model scored its open findings
 	clauses    []english.Clause // as the gate reads them
@@ -53,6 +54,9 @@ func readTurn(g *gate, i int) *turn {
 	for _, span := range cited.recalled {
 		t.refuse(span, extractRule(ruleRecalled))
 	}
+	t.social = t.social || !t.working && slices.ContainsFunc(cited.clauses, func(c english.Clause) bool {
+		return c.Mood == english.Question && lift.AsksAboutLife(c.Of(t.event.Text))
+	})
 	seen := map[string]bool{}
 	for _, clause := range joinAssertions(cited.clauses) {
 		if text := clause.Of(t.event.Text); !seen[text] {
@@ -81,6 +85,9 @@ func joinAssertions(clauses []english.Clause) []english.Clause {
 // listen reads what the other side has just said.
 func (t *turn) listen(before []memory.Event) {
 	for i, event := range before {
+		if voiceOf(event) == voiceOf(t.event) && i >= len(before)-contextEvents && len(event.Text) <= maxStatementBytes {
+			t.ownLast = blankOut(event.Text, memory.RecalledSpans(event.Text))
+		}
 		if voiceOf(event) == voiceOf(t.event) || event.Role != memory.RoleAssistant && event.Role != memory.RoleUser {
 			continue
 		}
@@ -147,7 +154,7 @@ func (t *turn) complete(s lift.Statement) lift.Statement {
 		if n := len(t.findings); n > 0 && t.findings[n-1].span.End-t.findings[n-1].span.Start <= maxStatementBytes {
 			previous = t.findings[n-1].span.Of(t.event.Text)
 		}
-		s = s.Resolve(previous, t.question)
+		s = s.Resolve(previous, t.question, t.ownLast)
 	}
 	return s
 }

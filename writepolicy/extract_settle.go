@@ -15,7 +15,7 @@ import (
 // extraction settles turns in order, since each may lean on the one before.
 type extraction struct {
 	gate   *gate
-	known  []memory.Fact
+	known  []readingOfFact
 	topics map[voice]*topic
 }
 
@@ -36,10 +36,11 @@ type topic struct {
 const (
 	// The classifier's score must reach a bar, which depends on the turn.
 	barOrdinary = 0.4
-	barSocial   = 0.2  // what is said to a friend or in reply to a personal question is usually about the speaker
+	barSocial   = 0.1  // what is said to a friend or in reply to a personal question is usually about the speaker
 	barConfided = 0.05 // the more so if rules also take it for that
 	barWorking  = 0.8  // most of what is said during a task concerns only that task
 	barFurther  = 0.8  // a turn seldom holds more than one thing worth keeping
+	barPassing  = 0.6  // worded like a feeling or an idle thought
 	barNoSelf   = 0.6  // with no "I", it is more often a remark
 	// maxFactsPerTurn stops a pasted diary from flooding memory. The most important stay.
 	maxFactsPerTurn = 40
@@ -88,9 +89,13 @@ func (x *extraction) decide(t *turn, i int, followsUp, kept bool) extractRule {
 		return f.refusal
 	case f.Remember || f.Claim.Standing:
 		return ""
+	case x.endsKnown(t, f):
+		if !f.Dangles() {
+			return ""
+		}
 	case f.Worth < lift.Unlikely:
 		return worthRules[f.Worth]
-	case kept && (f.Facet() || f.Dangles()), f.Facet() && !t.social && lift.AsksWhy(t.question), followsUp && !f.StandsAlone(t.question):
+	case kept && (f.Facet() || f.Dangles() || f.Reason() && !t.social), f.Facet() && !t.social && lift.AsksWhy(t.question), followsUp && !f.StandsAlone(t.question):
 		return ruleElaboration
 	case !t.worthKeeping(f):
 		return ruleNotLasting
@@ -111,6 +116,22 @@ func (x *extraction) decide(t *turn, i int, followsUp, kept bool) extractRule {
 	return ruleIncomplete
 }
 
+// endsKnown reports whether the finding plainly ends one of its speaker's facts.
+// That makes it worth keeping, however slight it looks: "Sold the van".
+func (x *extraction) endsKnown(t *turn, f *finding) bool {
+	if f.Worth == lift.Request {
+		return false
+	}
+	subject := subjectFor(f.Claim.Subject, speakerLabel(t.event))
+	return slices.ContainsFunc(x.known, func(known readingOfFact) bool {
+		if !strings.EqualFold(known.Subject, subject) || known.StatedAt.After(t.event.StatedAt()) {
+			return false
+		}
+		clash := f.Claim.Clashes(known.claim, x.gate.policy.listsKey)
+		return clash.Clear && clash.How == claim.Ending
+	})
+}
+
 // worthKeeping weighs a finding against the bar of its turn.
 func (t *turn) worthKeeping(f *finding) bool {
 	if !t.classified || f.Worth == lift.Certain {
@@ -126,6 +147,9 @@ func (t *turn) worthKeeping(f *finding) bool {
 		bar = barConfided
 	case t.social || lift.AsksAboutListener(t.question):
 		bar = barSocial
+	}
+	if f.Passing() {
+		bar = max(bar, barPassing)
 	}
 	if !english.FirstPerson(english.Words(f.Text)) {
 		bar = max(bar, barNoSelf)
@@ -156,8 +180,8 @@ func (x *extraction) correct(t *turn, f *finding) extractRule {
 	var meant string
 	if last := x.topics[voiceOf(t.event)]; last != nil && t.index-last.index <= 2*contextEvents {
 		meant = last.Text
-	} else if i := slices.IndexFunc(x.known, func(fact memory.Fact) bool { return mayBeCorrected(fact, t.event) }); i >= 0 {
-		meant = ownWords(x.known[i])
+	} else if i := slices.IndexFunc(x.known, func(known readingOfFact) bool { return mayBeCorrected(known.Fact, t.event) }); i >= 0 {
+		meant = ownWords(x.known[i].Fact)
 	}
 	corrected, ok := lift.Correct(meant, f.Text)
 	if !ok {

@@ -60,6 +60,10 @@ func (p *Policy) Reconcile(candidate Candidate, neighbours []Neighbour) Resoluti
 	}
 
 	rivals, conflicts := pairs.opposition(twin)
+	if twin != nil && pairs.staysRetracted(twin) && !candidate.Fact.Source.MayReplace(memory.SourceAdmin) {
+		// The timeline may ignore this statement, so it must not end anything else.
+		rivals, conflicts = nil, append(conflicts, rivals...)
+	}
 	resolution := Resolution{Verdict: verdictFor(candidate, twin, rivals, conflicts), Rivals: rivals.ids(), Conflicts: conflicts.ids()}
 	if twin != nil {
 		resolution.Repeats = twin.Fact.ID
@@ -84,7 +88,7 @@ func (ps pairings) twin(held bool) *pairing {
 	rank := map[memory.Status]int{memory.StatusCurrent: 2, memory.StatusHeld: 1}
 	for _, pair := range ps {
 		// Repeating an ended version would bring it back, which takes review and trust.
-		if !pair.repeats || pair.Fact.Status.Ended() && (held || !ps.mayJoin(pair)) {
+		if !pair.repeats || pair.Fact.Status.Ended() && (held || !ps.mayJoin(pair) && !ps.staysRetracted(pair)) {
 			continue
 		}
 		if best == nil || rank[pair.Fact.Status] > rank[best.Fact.Status] {
@@ -102,6 +106,12 @@ func (ps pairings) successor(ended *pairing) *pairing {
 		}
 	}
 	return nil
+}
+
+// staysRetracted reports whether a neighbour was retracted and nothing took its place. A repeat
+// then joins its lineage whatever its trust, for the timeline to ignore, and is no new fact.
+func (ps pairings) staysRetracted(ended *pairing) bool {
+	return ended.Fact.Status == memory.StatusRetracted && ps.successor(ended) == nil
 }
 
 // mayJoin reports whether trust lets the candidate into an ended neighbour's lineage.
@@ -125,7 +135,8 @@ func (ps pairings) opposition(twin *pairing) (rivals, conflicts pairings) {
 		case pair.current():
 			rivals = append(rivals, pair)
 		// What has ended since still ended a candidate that arrives late.
-		case pair.Fact.Status.Ended() && pair.clash.Clear && pair.later && pair.permitted && ps.mayJoin(pair):
+		// And a candidate that arrives late ends sooner what still held when it was stated.
+		case pair.Fact.Status.Ended() && pair.clash.Clear && (pair.later || pair.heldThen) && pair.permitted && ps.mayJoin(pair):
 			rivals = append(rivals, pair)
 		}
 	}

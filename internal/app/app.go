@@ -33,10 +33,11 @@ type App struct {
 
 	model     modelHolder
 	cores     *semaphore.Weighted // bounds background embedding
+	scrubbing *semaphore.Weighted
 	policies  policyCache
 	residents *residents
 	writers   writerQueues
-	progress  signals // fires when a scope's background work advances
+	progress  signals // fires when a scope's conversations or background work advance
 	lanes     []*lane
 
 	draining context.Context // ends when callers should stop waiting for background work
@@ -51,6 +52,7 @@ func New(config Config) *App {
 		log:          config.Log,
 		operatorHash: hashSecret(config.OperatorKey),
 		cores:        semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
+		scrubbing:    semaphore.NewWeighted(1),
 		residents:    newResidents(config.CacheBytes),
 	}
 	a.draining, a.drain = context.WithCancel(context.Background())
@@ -66,6 +68,14 @@ func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
 func later(a, b time.Time) time.Time {
 	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// soonest returns the earlier of two deadlines, where zero means none.
+func soonest(a, b time.Time) time.Time {
+	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
 		return b
 	}
 	return a

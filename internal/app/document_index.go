@@ -61,8 +61,8 @@ func (a *App) embedDocumentPassages(ctx context.Context, passages []*working.Doc
 }
 
 func (a *App) scopesWithUnembeddedDocuments(ctx context.Context) ([]episodic.Ref, error) {
-	if a.model.get().state != ModelReady {
-		return nil, nil
+	if inUse, err := a.model.get().inUse(ctx, a.db.Direct()); !inUse {
+		return nil, err
 	}
 	scopes, err := working.ScopesWithUnembeddedDocuments(ctx, a.db.Direct(), workBatch)
 	return mapSlice(scopes, func(id store.ScopeID) episodic.Ref { return episodic.Ref{Scope: id} }), err
@@ -79,6 +79,9 @@ func (a *App) embedDocuments(ctx context.Context, ref episodic.Ref) error {
 		return err
 	}
 	return a.update(ctx, ref.Scope, func(s *scopeTx) error {
+		if inUse, err := a.model.get().inUse(ctx, s.tx); !inUse {
+			return err
+		}
 		for _, p := range passages {
 			if err := working.SaveDocumentVector(ctx, s.tx, s.ID, *p); err != nil {
 				return err

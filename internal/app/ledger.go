@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/carryover-memory/carryover/internal/store/control"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
 	"github.com/carryover-memory/carryover/internal/store/semantic"
 	"github.com/carryover-memory/carryover/memory"
@@ -56,6 +57,9 @@ func (l *ledger) apply(ctx context.Context, o offer, resolution writepolicy.Reso
 		}
 	}
 	fact.Importance = max(fact.Importance, o.Fact.Importance)
+	if o.Fact.MayReplace(fact) { // a manifest can end a fact, so changing it takes the same trust
+		fact.Manifest = cmp.Or(o.Fact.Manifest, fact.Manifest)
+	}
 	if err := l.save(ctx, fact); err != nil {
 		return memory.Decision{}, err
 	}
@@ -75,7 +79,7 @@ func (l *ledger) apply(ctx context.Context, o offer, resolution writepolicy.Reso
 // insert stores a new version. Unless it is held, it counts as superseded until its lineage is settled.
 func (l *ledger) insert(ctx context.Context, o offer, resolution writepolicy.Resolution, near neighbourhood) (memory.Fact, error) {
 	fact := o.Fact
-	fact.ID, fact.RecordedAt, fact.Status = newID(), l.now, memory.StatusSuperseded
+	fact.ID, fact.RecordedAt, fact.ChangedAt, fact.Status = newID(), l.now, l.now, memory.StatusSuperseded
 	fact.Lineage = near.lineageFor(resolution, fact.ID)
 	if o.Outcome == memory.OutcomeHold {
 		fact.Status = memory.StatusHeld
@@ -84,6 +88,9 @@ func (l *ledger) insert(ctx context.Context, o offer, resolution writepolicy.Res
 	indexed := semantic.Indexed{Fact: fact, Fingerprint: writepolicy.Fingerprint(fact), Terms: retrieval.Terms(fact.Text)}
 	if err := semantic.InsertFact(ctx, l.tx, l.ID, indexed); err != nil || o.embedding.Vector == nil {
 		return fact, err
+	}
+	if recorded, err := control.Model(ctx, l.tx); err != nil || recorded != o.embedding.Model {
+		return fact, err // it is embedded in the background, with the model that has taken over
 	}
 	return fact, l.saveEmbedding(ctx, fact.ID, o.embedding)
 }

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/carryover-memory/carryover/internal/store/working"
@@ -14,7 +15,6 @@ type StateChange struct {
 	User     string
 	Entry    memory.StateEntry // its revision and times are the server's to set
 	Revision *int64            // what it must be now, if set; 0 for absent
-	TTL      time.Duration     // zero for no expiry
 	Request  Request
 }
 
@@ -37,50 +37,63 @@ func (a *App) GetState(ctx context.Context, user, conversation, key string) (ent
 
 // stateReceipt is what the server added to an entry.
 type stateReceipt struct {
-	Revision             int64
-	UpdatedAt, ExpiresAt time.Time
+	Revision  int64
+	UpdatedAt time.Time
 }
 
 // PutState writes an entry of working memory.
 func (a *App) PutState(ctx context.Context, change StateChange) (memory.StateEntry, error) {
-	entry := change.Entry
-	entry.Replay = cmp.Or(entry.Replay, memory.ReplayAlways)
-	receipt, err := a.changeState(ctx, change, func(s *scopeTx) (stateReceipt, error) {
-		// The scope's counter outlives the entry, so a revision cannot come round again after a deletion.
-		entry.Revision, entry.UpdatedAt = s.NextID(), s.now
-		if change.TTL > 0 {
-			entry.ExpiresAt = s.now.Add(change.TTL).Truncate(time.Microsecond)
-		}
-		return stateReceipt{entry.Revision, entry.UpdatedAt, entry.ExpiresAt}, working.Put(ctx, s.tx, s.ID, entry)
+	entry, usual := change.Entry, memory.LifetimeIndefinite
+	_, scope, err := authorize(ctx, mayConverse, Owner{User: change.User})
+	if err != nil {
+		return entry, err
+	}
+	if entry.Conversation != "" {
+		usual = memory.LifetimeConversation
+	}
+	if entry.Manifest, err = completeManifest("manifest", entry.Manifest, entry.Conversation, usual); err != nil {
+		return entry, err
+	}
+	err = a.write(ctx, scope, func(s *scopeTx) error {
+		receipt, err := once(ctx, s, change.Request, func() (stateReceipt, error) { return s.putState(ctx, change, entry) })
+		entry.Revision, entry.UpdatedAt, entry.ExpiresAt = receipt.Revision, receipt.UpdatedAt, entry.Manifest.Expiry(receipt.UpdatedAt)
+		return err
 	})
-	entry.Revision, entry.UpdatedAt, entry.ExpiresAt = receipt.Revision, receipt.UpdatedAt, receipt.ExpiresAt
 	return entry, err
+}
+
+func (s *scopeTx) putState(ctx context.Context, change StateChange, entry memory.StateEntry) (stateReceipt, error) {
+	if err := s.checkRevision(ctx, change); err != nil {
+		return stateReceipt{}, err
+	}
+	if entry.Conversation != "" {
+		if _, err := s.storeIn(ctx, entry.Conversation); err != nil {
+			return stateReceipt{}, err
+		}
+	}
+	// The scope's counter outlives the entry, so a revision cannot come round again after a deletion.
+	entry.Revision, entry.UpdatedAt, entry.ExpiresAt = s.NextID(), s.now, entry.Manifest.Expiry(s.now)
+	return stateReceipt{entry.Revision, entry.UpdatedAt}, working.Put(ctx, s.tx, s.ID, entry)
 }
 
 // DeleteState removes an entry of working memory.
 func (a *App) DeleteState(ctx context.Context, change StateChange) error {
-	_, err := a.changeState(ctx, change, func(s *scopeTx) (stateReceipt, error) {
-		return stateReceipt{}, working.Delete(ctx, s.tx, s.ID, change.Entry.Conversation, change.Entry.Key)
-	})
-	return err
-}
-
-// changeState runs act if the entry has the revision that the caller expects.
-func (a *App) changeState(ctx context.Context, change StateChange, act func(*scopeTx) (stateReceipt, error)) (receipt stateReceipt, err error) {
 	_, scope, err := authorize(ctx, mayConverse, Owner{User: change.User})
 	if err != nil {
-		return receipt, err
+		return err
 	}
-	err = a.write(ctx, scope, func(s *scopeTx) error {
-		receipt, err = once(ctx, s, change.Request, func() (stateReceipt, error) {
+	return a.lock(ctx, scope.ID(), func(s *scopeTx) error {
+		if !s.Listed { // deleting nothing must not bring a user into being
+			return expectRevision("entry", change.Revision, 0)
+		}
+		_, err := once(ctx, s, change.Request, func() (struct{}, error) {
 			if err := s.checkRevision(ctx, change); err != nil {
-				return stateReceipt{}, err
+				return struct{}{}, err
 			}
-			return act(s)
+			return struct{}{}, working.Delete(ctx, s.tx, s.ID, change.Entry.Conversation, change.Entry.Key)
 		})
 		return err
 	})
-	return receipt, err
 }
 
 func (s *scopeTx) checkRevision(ctx context.Context, change StateChange) error {
@@ -88,8 +101,15 @@ func (s *scopeTx) checkRevision(ctx context.Context, change StateChange) error {
 		return nil
 	}
 	actual, err := working.Revision(ctx, s.tx, s.ID, change.Entry.Conversation, change.Entry.Key, s.now)
-	if err == nil && actual != *change.Revision {
-		err = memory.Errorf(memory.ErrConflict, "STALE_REVISION", "the entry is at revision %d, not %d: read it again", actual, *change.Revision)
+	return cmp.Or(err, expectRevision("entry", change.Revision, actual))
+}
+
+func expectRevision(what string, expected *int64, actual int64) error {
+	if expected == nil || *expected == actual {
+		return nil
 	}
-	return err
+	return &memory.Error{
+		Class: memory.ErrConflict, Reason: "STALE_REVISION", Details: map[string]string{"revision": fmt.Sprint(actual)},
+		Message: fmt.Sprintf("the %s is at revision %d, not %d: read it again", what, actual, *expected),
+	}
 }

@@ -49,8 +49,12 @@ type Part struct {
 	Custom   bool         // Key is only the noun of "my editor is Vim", and no attribute that this package knows
 	Object   phrase.Words // what is liked, the value of Key, or the whole predicate
 
-	aside bool  // a clause about somebody or something else: "they are not alone"
-	topic Terms // the "staging database" of "the staging database is down"
+	inherited bool  // Object comes from the clause before, for a pronoun
+	unsure    bool  // it may hold together with its opposite
+	bygone    bool  // a taste told in the past tense
+	beside    *Part // what was chosen in its place, for the "coffee" of "tea, not coffee"
+	aside     bool  // a clause about somebody or something else: "they are not alone"
+	topic     Terms // the "staging database" of "the staging database is down"
 }
 
 // maxWords bounds the part of a long text that is parsed. The rest only counts as words.
@@ -61,7 +65,7 @@ func Read(text string) Claim {
 	all := phrase.Split(text)
 	words := intensifiers.Remove(all[:min(len(all), maxWords)])
 	c := Claim{Kind: memory.KindKnowledge, words: all, Change: changeCues.In(words) || corrections.Has(all, 0)}
-	r := reader{claim: &c}
+	r := reader{claim: &c, contrasts: contrasts.In(words)}
 	for _, clause := range clauses(preambles.Skip(words)) {
 		r.read(clause)
 	}
@@ -100,7 +104,7 @@ func (c Claim) Ends() bool {
 func (p Part) fills() bool { return p.Key != "" && !p.Negative }
 
 var (
-	intensifiers = phrase.List(`really actually just totally absolutely definitely honestly truly quite pretty very
+	intensifiers = phrase.List(`pretty_much really actually just totally absolutely definitely honestly truly quite pretty very
 		super incredibly extremely completely genuinely simply literally basically seriously certainly personally kinda also particularly
 		especially strongly deeply thoroughly officially finally currently please so_much a_lot_$ way_more much_more
 		a_lot_more a_bit indeed um uh`)
@@ -119,11 +123,14 @@ var (
 		these days
 		used to
 		going forward`)
+	contrasts    = phrase.List(`but though although whereas however`)
 	clauseBreaks = phrase.New(`;|.|!|-|but|because|though|although|whereas|however`)
 	softBreaks   = phrase.New(`,|and|so|since|:`)
 	clauseStarts = phrase.New(`and|so? now|lately|then? i|we|he|she|they|it
+		and , i|we|he|she|they|it
 		and? my|our .. be|was|have|live|work
 		and? now
+		take|cross|tick|check it|that off
 		and live|work|drive|love|like|hate|prefer|enjoy|am|do_not|have_a|moved`)
 )
 
