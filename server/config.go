@@ -22,7 +22,7 @@ const (
 	DefaultCacheBytes = 256 << 20
 )
 
-// NoModel, as Config.Model, turns embedding off. Recall is then by words alone.
+// NoModel is the Config.Model that turns embedding off. Recall is then by words alone.
 const NoModel = "none"
 
 const minAdminKeyLength = 24

@@ -44,10 +44,10 @@ func windowOf(t *testing.T, c *client.Client, conversation string) *pb.Window {
 	return must(c.GetWindow(t.Context(), &pb.GetWindowRequest{User: ada, Conversation: conversation})).Window
 }
 
-func create(t *testing.T, c *client.Client, req *pb.CreateConversationRequest) *pb.Conversation {
+func create(t *testing.T, c *client.Client, req *pb.CreateConversationRequest) {
 	t.Helper()
 	req.User = ada
-	return must(c.CreateConversation(t.Context(), req)).Conversation
+	must(c.CreateConversation(t.Context(), req))
 }
 
 func open(t *testing.T, c *client.Client, req *pb.OpenConversationRequest) *pb.OpenConversationResponse {
@@ -85,7 +85,9 @@ func TestConversationsAreListedContinuedAndClosed(t *testing.T) {
 		assert.Equal(t, "a", latest(""))
 		must(s.CloseConversation(ctx, &pb.CloseConversationRequest{User: ada, Conversation: "a"}))
 		assert.Equal(t, "c", latest("billing"))
-		assert.Equal(t, latest("new agent"), latest("new agent"))
+		started := latest("new agent")
+		assert.NotContains(t, []string{"a", "b", "c"}, started)
+		assert.Equal(t, started, latest("new agent"))
 
 		_, err := s.AppendEvents(ctx, &pb.AppendEventsRequest{User: ada, Conversation: "a", Events: numbered(1, 1)})
 		require.ErrorIs(t, err, memory.ErrPrecondition)

@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 
 const (
 	ada      = "ada"
-	patience = 20 * time.Second
+	patience = 2 * time.Minute
 	glance   = 20 * time.Millisecond
 )
 

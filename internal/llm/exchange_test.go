@@ -1,4 +1,3 @@
-//nolint:thelper // The functions given to withEachProvider are subtests, not helpers.
 package llm
 
 import (

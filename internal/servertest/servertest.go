@@ -89,7 +89,9 @@ func Start(tb testing.TB, config server.Config) *Server {
 	}
 	s.Stop = sync.OnceFunc(func() {
 		cancel()
-		assert.NoError(tb, <-ended)
+		if err := <-ended; err != nil {
+			tb.Errorf("stopping the server: %v", err)
+		}
 		for line := range strings.Lines(s.Logs()) {
 			if tb.Failed() && (strings.Contains(line, "level=ERROR") || strings.Contains(line, "error=")) {
 				tb.Log(strings.TrimSpace(line))

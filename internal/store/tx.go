@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// ErrStop, returned by a callback, ends an iteration early and without error.
+// ErrStop is what a callback returns to end an iteration early and without error.
 var ErrStop = errors.New("stop iterating")
 
 // Tx runs statements. They mark parameters with ?, and a []string or []int64
