@@ -58,6 +58,9 @@ lines are read before any is sent. Give them ids, and running it again is safe.`
 	cmd.Flags().StringVar(&template.Speaker, "speaker", "", "who spoke, where several people share a role")
 	cmd.Flags().Var(zonedTime(&template.Time), "time", "when it was said (default now)")
 	cmd.Flags().BoolVar(&req.Wait, "wait", false, "return once the turns are embedded and digested into facts")
+	expectedSeqFlag(cmd, &req.ExpectedSeq)
+	cmd.Flags().StringVar(&req.Agent, "agent", "", "the agent's name, for a conversation that this creates")
+	joinKeyFlags(cmd, &req.JoinKeys)
 	return cmd
 }
 
@@ -112,6 +115,9 @@ func appendInBatches(ctx context.Context, c *client.Client, base *pb.AppendEvent
 	for part := range batch.Split(events) {
 		req := proto.CloneOf(base)
 		req.Events = part
+		if base.ExpectedSeq != nil && sent > 0 {
+			req.ExpectedSeq = &total.LastSeq
+		}
 		// A conversation is digested in order, so the last batch's wait covers all.
 		req.Wait = base.Wait && sent+len(part) == len(events)
 		resp, err := c.AppendEvents(ctx, req)

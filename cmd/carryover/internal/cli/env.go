@@ -44,10 +44,23 @@ func applyEnvironment(cmd *cobra.Command) error {
 	return nil
 }
 
+// checkTyped explains why a variable that is set did not fill in a required flag.
+func checkTyped(cmd *cobra.Command) (err error) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		_, typedOnly := flag.Annotations[annotationTypedOnly]
+		_, needed := flag.Annotations[cobra.BashCompOneRequiredFlag]
+		if name := variableName(flag.Name); err == nil && typedOnly && needed && !flag.Changed && os.Getenv(name) != "" {
+			err = fmt.Errorf("type --%s: this command does not read %s", flag.Name, name)
+		}
+	})
+	return err
+}
+
 // typedOnly keeps variables away from flags that aim or confirm what cannot be undone.
 func typedOnly(cmd *cobra.Command, names ...string) {
 	for _, name := range names {
 		must(cmd.Flags().SetAnnotation(name, annotationTypedOnly, nil))
+		cmd.Flags().Lookup(name).Usage += " (never read from a variable)"
 	}
 }
 

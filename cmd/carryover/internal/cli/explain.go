@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 )
@@ -40,6 +42,9 @@ func (c *connection) advice(s *status.Status) string {
 	case codes.NotFound:
 		return "Check its spelling, and that this is the user, space, conversation or tenant that it belongs to."
 	case codes.Aborted:
+		if slices.Contains([]string{"ALREADY_DECIDED", "EFFECT_DONE", "TASK_ENDED"}, reason(s.Err())) {
+			return "" // these are final, so no retry helps
+		}
 		return "It has changed since it was read. Read it again, then retry."
 	case codes.DeadlineExceeded:
 		return fmt.Sprintf("No answer from %s within %s; a write may still have happened. Check the address, or raise --timeout.", c.addr, cmp.Or(c.timeout, defaultTimeout))
@@ -50,6 +55,16 @@ func (c *connection) advice(s *status.Status) string {
 			return "Arguments must be UTF-8 text. Nothing was sent."
 		}
 		return "The server's log may say more."
+	}
+	return ""
+}
+
+// reason is the server's stable word for why a call failed, if it gave one.
+func reason(err error) string {
+	for _, detail := range status.Convert(err).Details() {
+		if info, ok := detail.(*errdetails.ErrorInfo); ok {
+			return info.GetReason()
+		}
 	}
 	return ""
 }

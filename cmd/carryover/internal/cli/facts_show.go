@@ -33,7 +33,7 @@ func (a *app) factsShow() *cobra.Command {
 }
 
 func (a *app) printFact(f *pb.Fact) {
-	a.out.Fields([]show.Field{
+	a.out.Fields(append([]show.Field{
 		{Name: "id", Value: f.GetId()},
 		{Name: "text", Value: f.GetText()},
 		{Name: "status", Value: show.Enum(f.GetStatus())},
@@ -50,7 +50,7 @@ func (a *app) printFact(f *pb.Fact) {
 		{Name: "recorded", Value: show.Time(f.GetCreateTime())},
 		{Name: "confirmed", Value: show.Time(f.GetConfirmTime())},
 		{Name: "expires", Value: show.Time(f.GetExpireTime())},
-	})
+	}, manifestFields(f.GetManifest())...))
 }
 
 func (a *app) factsHistory() *cobra.Command {

@@ -65,8 +65,9 @@ func sourceFlag(flags *pflag.FlagSet, source *pb.Source) {
 
 func (a *app) factsAdd() *cobra.Command {
 	var (
-		in  scope
-		req pb.AddFactRequest
+		in       scope
+		req      pb.AddFactRequest
+		manifest pb.Manifest
 	)
 	cmd := &cobra.Command{
 		Use: "add TEXT...", Short: "Offer a fact to the write policy", Args: cobra.MinimumNArgs(1),
@@ -74,6 +75,7 @@ func (a *app) factsAdd() *cobra.Command {
   carryover facts add --space handbook --attribute refund-window "Refunds are open for 30 days."`,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			req.User, req.Space, req.Text = in.user, in.space, strings.Join(args, " ")
+			req.Manifest = ifSet(&manifest)
 			resp, err := c.AddFact(ctx, &req)
 			if err != nil {
 				return err
@@ -87,7 +89,10 @@ func (a *app) factsAdd() *cobra.Command {
 	flags.StringVar(&req.Subject, "subject", "", "whom it is about, if not the user")
 	flags.StringVar(&req.Key, "attribute", "", "the fact's key: a later fact with the same one supersedes it")
 	flags.Var(zonedTime(&req.Time), "time", "when it was stated (default now)")
+	flags.StringVar(&req.Conversation, "conversation", "", "where it was learned, which a lifetime of a run or a conversation needs")
 	statementFlags(flags, &req.Importance, &req.Data, &req.Source, &req.Remember)
+	manifestFlags(flags, &manifest)
+	exclusive(cmd, "space", "conversation")
 	return cmd
 }
 

@@ -48,6 +48,8 @@ the last two decide alone. All that is recalled is unverified.`,
 	flags.StringVar(&req.User, "user", "", "whose memory to search")
 	flags.StringSliceVar(&req.Spaces, "space", nil, "a shared `space` to search too; repeat for more")
 	flags.StringVar(&req.Conversation, "conversation", "", "the present conversation, where words held for review are not masked")
+	flags.StringVar(&req.RunId, "run-id", "", "the present run, for facts that live no longer than one")
+	flags.StringVar(&req.TraceId, "trace-id", "", "leave a record under this id, for 'carryover recalls'")
 	flags.Var(listOf(&req.Tiers, parseEnum[pb.Tier]), "tier", "episodic for turns, semantic for facts (default both)")
 	flags.Var(optional(&req.Limit, "int", parseCount[int32]), "limit", "the most items (default 10)")
 	flags.Var(optional(&req.TokenBudget, "int", parseCount[int32]), "token-budget", "the most tokens in the context block")

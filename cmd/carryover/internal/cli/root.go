@@ -99,8 +99,8 @@ Every flag is also a variable: --grpc-addr is CARRYOVER_GRPC_ADDR. A flag wins.`
 	}
 
 	clients := []*cobra.Command{
-		a.status(), a.append(), a.events(), a.summaries(), a.recall(), a.facts(), a.decisions(),
-		a.policy(), a.digests(), a.state(), a.keys(), a.erase(),
+		a.status(), a.append(), a.events(), a.conversations(), a.summaries(), a.recall(), a.recalls(), a.facts(), a.decisions(),
+		a.policy(), a.digests(), a.state(), a.tasks(), a.approvals(), a.effects(), a.keys(), a.erase(),
 	}
 	for _, cmd := range clients {
 		a.jsonFlag(cmd.PersistentFlags())
@@ -125,7 +125,7 @@ func (a *app) prepare(cmd *cobra.Command, _ []string) error {
 	if err := applyEnvironment(cmd); err != nil {
 		return err
 	}
-	if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+	if err := errors.Join(cmd.ValidateRequiredFlags(), checkTyped(cmd), cmd.ValidateFlagGroups()); err != nil {
 		return err
 	}
 	a.started = true

@@ -3,10 +3,9 @@ package cli
 import (
 	"context"
 	"fmt"
-	"time"
+	"slices"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/carryover-memory/carryover/client"
 	"github.com/carryover-memory/carryover/cmd/carryover/internal/show"
@@ -49,13 +48,12 @@ func (a *app) stateGet() *cobra.Command {
 				return nil
 			}
 			return a.print(resp, func() {
-				a.out.Fields([]show.Field{
-					{Name: "revision", Value: fmt.Sprint(entry.GetRevision())},
-					{Name: "replay", Value: show.Enum(entry.GetManifest().GetReplay())},
+				revision := []show.Field{{Name: "revision", Value: fmt.Sprint(entry.GetRevision())}}
+				a.out.Fields(slices.Concat(revision, manifestFields(entry.GetManifest()), []show.Field{
 					{Name: "updated", Value: show.Time(entry.GetUpdateTime())},
 					{Name: "expires", Value: show.Time(entry.GetExpireTime())},
 					{Name: "value", Value: entry.GetValue()},
-				})
+				}))
 			})
 		}),
 	}
@@ -68,12 +66,13 @@ func (a *app) stateGet() *cobra.Command {
 
 func (a *app) statePut() *cobra.Command {
 	var (
-		req pb.PutStateRequest
-		ttl time.Duration
+		req      pb.PutStateRequest
+		manifest pb.Manifest
 	)
 	cmd := &cobra.Command{
 		Use: "put KEY VALUE", Short: "Write an entry; a VALUE of - reads stdin", Args: cobra.ExactArgs(2),
 		Example: `  carryover state put --user ana --ttl 24h cart '{"items":2}'
+  carryover state put --user ana --conversation monday --owner orders --fresh-for 10m order-status shipped
   carryover state put --user ana --revision 3 cart - < cart.json`,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) (err error) {
 			if req.Key, req.Value = args[0], args[1]; req.Value == "-" {
@@ -81,9 +80,7 @@ func (a *app) statePut() *cobra.Command {
 					return err
 				}
 			}
-			if ttl > 0 {
-				req.Manifest = &pb.Manifest{Ttl: durationpb.New(ttl)}
-			}
+			req.Manifest = ifSet(&manifest)
 			resp, err := c.PutState(ctx, &req)
 			if err != nil {
 				return err
@@ -95,8 +92,7 @@ func (a *app) statePut() *cobra.Command {
 	}
 	stateFlags(cmd, &req.User, &req.Conversation)
 	cmd.Flags().Var(optional(&req.Revision, "int", parseCount[int64]), "revision", "fail unless the entry has this revision; 0 means that it must not exist")
-	cmd.Flags().Var(into(&ttl, "duration", parsePositiveDuration), "ttl", "how long it lives (default: for ever)")
-	enumFlag(cmd.Flags(), &req.Replay, "replay", "whether resumed work can use it as it is")
+	manifestFlags(cmd.Flags(), &manifest)
 	return cmd
 }
 

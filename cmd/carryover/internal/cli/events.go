@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -12,38 +13,42 @@ import (
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 )
 
-func conversationFlags(cmd *cobra.Command, user, conversation *string) {
-	cmd.Flags().StringVar(user, "user", "", "whose conversation it is")
-	cmd.Flags().StringVar(conversation, "conversation", "", "the conversation's id")
-	required(cmd, "user", "conversation")
-}
-
 func (a *app) events() *cobra.Command {
-	var req pb.ListEventsRequest
+	req := pb.ListEventsRequest{Range: &pb.EventRange{}}
 	cmd := &cobra.Command{
 		Use: "events", Short: "Read a conversation", Args: cobra.NoArgs,
-		Example: "  carryover events --user ana --conversation monday",
+		Example: `  carryover events --user ana --conversation monday
+  carryover events --user ana --conversation monday --last 20 --reverse`,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			events, err := collect(c.Events(ctx, &req))
 			if err != nil {
 				return err
 			}
-			none := fmt.Sprintf("No events in the conversation %s of %s.", req.Conversation, req.User)
+			none := fmt.Sprintf("No events in the conversation %s of %s%s.", req.Conversation, req.User, when(ifSet(req.Range) != nil, " match"))
 			return printList(a, &pb.ListEventsResponse{Events: events}, events, none, a.eventTable)
 		}),
 	}
 	conversationFlags(cmd, &req.User, &req.Conversation)
+	flags := cmd.Flags()
+	flags.Var(into(&req.Range.AfterSeq, "int", parseCount[int64]), "after", "only events after this sequence")
+	flags.Var(into(&req.Range.BeforeSeq, "int", parseCount[int64]), "before", "only events before this sequence")
+	flags.Var(optional(&req.Range.Last, "int", parseCount[int32]), "last", "only the last so many of those")
+	flags.BoolVar(&req.Range.Reverse, "reverse", false, "newest first")
 	return cmd
 }
 
 func (a *app) eventTable(events []*pb.Event) {
 	a.out.Table([]string{"SEQ", "ID", "TIME", "FROM", "TEXT"}, rows(events, func(e *pb.Event) []string {
-		text := e.GetText()
-		if size := len(e.GetPayload()); size > 0 {
-			text = strings.TrimSpace(fmt.Sprintf("[payload of %s] %s", show.Count(size, "byte"), text))
-		}
-		return []string{fmt.Sprint(e.GetSeq()), e.GetId(), e.GetTime(), joined(":", e.GetRole(), e.GetSpeaker()), text}
+		return []string{fmt.Sprint(e.GetSeq()), e.GetId(), e.GetTime(), joined(":", e.GetRole(), e.GetSpeaker()), eventText(e)}
 	}))
+}
+
+// eventText is an event's text, after what else it carries.
+func eventText(e *pb.Event) string {
+	calls, size := strings.Join(e.GetCallIds(), ","), len(e.GetPayload())
+	verb := cmp.Or(when(e.GetRole() == "assistant", "calls"), "answers")
+	return joined(" ", when(e.GetReasoning(), "[reasoning]"), when(calls != "", "["+verb+" "+calls+"]"),
+		when(size > 0, "[payload of "+show.Count(size, "byte")+"]"), e.GetText())
 }
 
 func (a *app) summaries() *cobra.Command {

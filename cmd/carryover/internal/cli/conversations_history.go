@@ -1,0 +1,216 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/encoding/protojson"
+
+	"github.com/carryover-memory/carryover/client"
+	"github.com/carryover-memory/carryover/cmd/carryover/internal/show"
+	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
+)
+
+func (a *app) conversationsWindow() *cobra.Command {
+	var req pb.GetWindowRequest
+	cmd := &cobra.Command{
+		Use: "window", Short: "Show as much of the history as fits a budget, in a shape that a model accepts", Args: cobra.NoArgs,
+		Example: "  carryover conversations window --user ana --conversation monday --token-budget 2000",
+		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+			resp, err := c.GetWindow(ctx, &req)
+			if err != nil {
+				return err
+			}
+			return a.print(resp, func() { a.printWindow(resp.GetWindow()) })
+		}),
+	}
+	conversationFlags(cmd, &req.User, &req.Conversation)
+	cmd.Flags().Var(optional(&req.TokenBudget, "int", parseCount[int32]), "token-budget", "the most tokens (default 8000)")
+	cmd.Flags().Var(optional(&req.MaxEvents, "int", parseCount[int32]), "max-events", "the most events (default 1000)")
+	return cmd
+}
+
+func (a *app) printWindow(w *pb.Window) {
+	a.out.Fields([]show.Field{{Name: "summary", Value: w.GetSummary()}})
+	if len(w.GetEvents()) > 0 {
+		a.eventTable(w.GetEvents())
+	}
+	if calls := w.GetUnansweredCalls(); len(calls) > 0 {
+		a.heading("Left out: calls with no result")
+		a.eventTable(calls)
+	}
+	if results := w.GetOrphanResults(); len(results) > 0 {
+		a.heading("Left out: results with no call")
+		a.eventTable(results)
+	}
+	a.out.Notef("The window has %s and %s.%s", show.Count(len(w.GetEvents()), "event"), show.Count(w.GetTokens(), "token"), when(w.GetTruncated(), " Older events did not fit."))
+}
+
+func (a *app) conversationsCompact() *cobra.Command {
+	var req pb.CompactConversationRequest
+	cmd := &cobra.Command{
+		Use: "compact [SUMMARY...]", Short: "Have a summary stand in for the start of the history",
+		Long: `Have a summary stand in for the start of the history in windows. The events stay.
+
+It replaces any earlier compaction. With no text, the server writes an extractive one.`,
+		Example: `  carryover conversations compact --user ana --conversation monday --to-seq 40 "Ana chose the May flight."`,
+		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+			req.Summary = strings.Join(args, " ")
+			resp, err := c.CompactConversation(ctx, &req)
+			if err != nil {
+				return err
+			}
+			return a.print(resp, func() { a.summaryTable([]*pb.Summary{resp.GetSummary()}) })
+		}),
+	}
+	conversationFlags(cmd, &req.User, &req.Conversation)
+	cmd.Flags().Int64Var(&req.ToSeq, "to-seq", 0, "the last event that it covers")
+	required(cmd, "to-seq")
+	return cmd
+}
+
+func (a *app) conversationsPop() *cobra.Command {
+	last := &pb.ReplaceEventsRequest_Last{Last: 1}
+	cmd := a.cutCommand("pop", "Take the last events out of the history", &pb.ReplaceEventsRequest{Suffix: last})
+	cmd.Flags().Var(into(&last.Last, "int", parseCount[int32]), "last", "how many (default 1)")
+	typedOnly(cmd, "last")
+	return cmd
+}
+
+func (a *app) conversationsClear() *cobra.Command {
+	from := &pb.ReplaceEventsRequest_FromSeq{FromSeq: 1}
+	cmd := a.cutCommand("clear", "Take every event out of the history", &pb.ReplaceEventsRequest{Suffix: from})
+	cmd.Flags().Var(into(&from.FromSeq, "int", parseCount[int64]), "from-seq", "only the events from this one on")
+	typedOnly(cmd, "from-seq")
+	return cmd
+}
+
+// cutCommand makes a command that takes the request's suffix out of a history.
+func (a *app) cutCommand(name, short string, req *pb.ReplaceEventsRequest) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short, Args: cobra.NoArgs,
+		Long: short + `.
+
+It cannot be undone, and it is no erasure: the events stay in the database, and the
+facts learned from them are still recalled. See 'facts forget' and 'erase'.`,
+		Example: fmt.Sprintf("  carryover conversations %s --user ana --conversation monday", name),
+		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+			// A cut creates an unknown conversation, which would hide a misspelling.
+			if _, err := c.GetConversation(ctx, &pb.GetConversationRequest{User: req.User, Conversation: req.Conversation}); err != nil {
+				return err
+			}
+			resp, err := c.ReplaceEvents(ctx, req)
+			if err != nil {
+				return err
+			}
+			return a.print(resp, func() {
+				a.out.Linef("Took %s out of %s of %s, which now ends at %d.", show.Count(resp.GetRemoved(), "event"), req.Conversation, req.User, resp.GetLastSeq())
+				if resp.GetRemoved() == 1 {
+					a.eventTable([]*pb.Event{resp.GetLastRemoved()})
+				}
+			})
+		}),
+	}
+	conversationFlags(cmd, &req.User, &req.Conversation)
+	expectedSeqFlag(cmd, &req.ExpectedSeq)
+	cmd.Flags().BoolVar(&req.KeepInMemory, "keep-in-memory", false, "let the events still be recalled and learned from")
+	typedOnly(cmd, "user", "conversation")
+	return cmd
+}
+
+func expectedSeqFlag(cmd *cobra.Command, target **int64) {
+	cmd.Flags().Var(optional(target, "int", parseCount[int64]), "expected-seq", "fail unless the conversation ends at this sequence")
+}
+
+func (a *app) conversationsSnapshot() *cobra.Command {
+	return group("snapshot", "Save a history as JSON, or load one back", a.snapshotSave(), a.snapshotLoad())
+}
+
+func (a *app) snapshotSave() *cobra.Command {
+	var req pb.GetSnapshotRequest
+	cmd := &cobra.Command{
+		Use: "save", Short: "Print a history as JSON", Args: cobra.NoArgs,
+		Example: "  carryover conversations snapshot save --user ana --conversation monday > monday.json",
+		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+			resp, err := c.GetSnapshot(ctx, &req)
+			if err != nil {
+				return err
+			}
+			return a.out.JSON(resp.GetSnapshot())
+		}),
+	}
+	conversationFlags(cmd, &req.User, &req.Conversation)
+	return cmd
+}
+
+func (a *app) snapshotLoad() *cobra.Command {
+	var req pb.CreateConversationRequest
+	cmd := &cobra.Command{
+		Use: "load FILE", Short: "Start a conversation from a saved history; a FILE of - reads stdin", Args: cobra.ExactArgs(1),
+		Example: "  carryover conversations snapshot load --user ana --conversation restored monday.json",
+		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) (err error) {
+			if req.Snapshot, err = a.readSnapshot(args[0]); err != nil {
+				return err
+			}
+			return a.printHead(c.CreateConversation(ctx, &req))
+		}),
+	}
+	newConversationFlags(cmd, &req)
+	return cmd
+}
+
+func (a *app) readSnapshot(path string) (*pb.Snapshot, error) {
+	text, err := a.readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	snapshot := &pb.Snapshot{}
+	if err := protojson.Unmarshal([]byte(text), snapshot); err != nil {
+		return nil, fmt.Errorf("that is not a snapshot, such as 'carryover conversations snapshot save' prints: %w", err)
+	}
+	return snapshot, nil
+}
+
+func (a *app) conversationsWatch() *cobra.Command {
+	var req pb.WatchEventsRequest
+	cmd := &cobra.Command{
+		Use: "watch", Short: "Follow a conversation until it closes", Args: cobra.NoArgs,
+		Long: `Follow a conversation until it closes. It need not exist yet.
+
+If the connection drops, the watch carries on where it was. With --json each change
+is an object of its own, with a cursor that a later watch can start from.`,
+		Example: "  carryover conversations watch --user ana --conversation monday --after 0",
+		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+			for change, err := range c.Watch(ctx, &req) {
+				if err != nil {
+					return err
+				}
+				if err := cmp.Or(a.print(change, func() { a.printChange(&req, change) }), a.out.Failure()); err != nil {
+					return err
+				}
+			}
+			return nil
+		}),
+	}
+	conversationFlags(cmd, &req.User, &req.Conversation)
+	cmd.Flags().Var(optional(&req.AfterSeq, "int", parseCount[int64]), "after", "start after this sequence; 0 is the beginning (default: from now on)")
+	cmd.Flags().StringVar(&req.Cursor, "cursor", "", "start after the change that had this cursor")
+	exclusive(cmd, "after", "cursor")
+	return cmd
+}
+
+func (a *app) printChange(watch *pb.WatchEventsRequest, change *pb.WatchEventsResponse) {
+	switch e := change.GetEvent(); {
+	case e != nil:
+		a.out.Linef("%d  %s  %s  %s", e.GetSeq(), e.GetTime(), joined(":", e.GetRole(), e.GetSpeaker()), eventText(e))
+	case change.GetCutFromSeq() > 0:
+		a.out.Linef("The events from %d on were taken out.", change.GetCutFromSeq())
+	case change.GetClosed():
+		a.out.Linef("The conversation is closed.")
+	default:
+		a.out.Notef("Watching %s of %s.", watch.GetConversation(), watch.GetUser())
+	}
+}
