@@ -6,7 +6,6 @@ SHELL := bash
 
 PACKAGES ?= ./...
 BENCH ?= .
-RACE ?= $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)" >/dev/null && echo -race)
 # A race build compiles everything anew. The LLM SDKs take minutes, and about half as long unoptimized.
 QUICK_SDKS := $(foreach sdk,openai anthropics,'-gcflags=github.com/$(sdk)/...=-N -l -dwarf=false')
 PLATFORMS := linux/arm64 darwin/arm64 windows/amd64
@@ -16,7 +15,7 @@ PYTHON_TOOLS := bin/venv/.installed
 PYTHON_FILES = $(shell git ls-files '*.py')
 PYTHON_SOURCE = $(shell git ls-files '*.py' | grep -Ev '(^|/)(tests/|test_[^/]*$$|conftest\.py$$)|_test\.py$$')
 
-.PHONY: help build run demo test bench postgres generate cross
+.PHONY: help build run demo test race bench postgres generate cross
 .PHONY: lint lint-go lint-platforms lint-proto lint-python check-generated
 
 help: ## Show this list
@@ -31,8 +30,11 @@ run: build ## Serve, with no setup
 demo: build ## Remember a conversation, restart, and recall it
 	bin/carryover demo
 
-test: postgres ## Run the tests; PACKAGES=./memory narrows them, RACE= turns the race detector off
-	@set -o pipefail; go test -json $(if $(RACE),-race $(QUICK_SDKS)) $(PACKAGES) | go run ./scripts/testreport
+test: postgres ## Run the tests; PACKAGES=./memory narrows them
+	@set -o pipefail; go test -json $(PACKAGES) | go run ./scripts/testreport
+
+race: postgres ## Run the tests under the race detector, which needs a C compiler and is several times slower
+	@set -o pipefail; go test -json -race -timeout 30m $(QUICK_SDKS) $(PACKAGES) | go run ./scripts/testreport
 
 bench: postgres ## Run the benchmarks; PACKAGES and BENCH narrow them
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 1h $(PACKAGES)

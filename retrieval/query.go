@@ -37,7 +37,7 @@ type Query struct {
 	Clock   time.Time // the wall clock, by which records expire; zero for the present
 	Weights Weights   // all zero for the defaults
 	Limit   int       // the most hits to return
-	Except  int64     // a conversation whose turns are left out; zero for none
+	Except  []Ref     // turns to leave out: each of these, and all before it in its conversation
 }
 
 // Score explains a rank. Higher is better, and the scores of one query compare

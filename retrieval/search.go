@@ -21,7 +21,7 @@ const recencyHalfAge = 30 * 24 * time.Hour
 type search struct {
 	ix          *Index
 	now, clock  int64
-	except      int64
+	except      []Ref
 	shares      Weights
 	hasQuery    bool
 	terms       []uint32
@@ -96,7 +96,9 @@ func (s *search) begin(ix *Index, q Query) {
 // admits is the one filter. What it refuses is not ranked, lends nothing to its
 // neighbours and counts in no statistic.
 func (s *search) admits(e *entry) bool {
-	return e.expires > s.clock && (s.except == 0 || e.isFact || s.ix.conversations.values[e.owner] != s.except)
+	return e.expires > s.clock && (e.isFact || !slices.ContainsFunc(s.except, func(last Ref) bool {
+		return e.seq <= last.Seq && s.ix.conversations.values[e.owner] == last.Conversation
+	}))
 }
 
 func (s *search) best(limit int) []Hit {

@@ -221,6 +221,7 @@ func TestAForkKeepsItsEventsAndIsNotRememberedTwice(t *testing.T) {
 
 		clearHistory(t, s.Client, "c")
 		s = restarted(t, s)
+		assert.Equal(t, []string{"5"}, texts(recall(t, s.Client, "5 6").Items), "what a fork holds is still recalled")
 		assert.Equal(t, []string{"2", "3", "4", "5", "own"}, texts(events(t, s.Client, "f"))[1:])
 		assert.Equal(t, []string{"2", "3", "4", "5"}, texts(events(t, s.Client, "g"))[1:])
 
@@ -300,6 +301,13 @@ func TestAParentSeesOnlyItsSubagentsFinalMessage(t *testing.T) {
 		assert.NotContains(t, open(t, s.Client, &pb.OpenConversationRequest{Conversation: "main", Query: "scratch"}).Context, "scratch")
 		assert.Len(t, collect(s.Conversations(t.Context(), &pb.ListConversationsRequest{User: ada})), 1)
 		assert.Len(t, collect(s.Conversations(t.Context(), &pb.ListConversationsRequest{User: ada, Parent: "main"})), 1)
+
+		post(t, s.Client, "main", toolCall("again"))
+		create(t, s.Client, &pb.CreateConversationRequest{Conversation: "late", Parent: "main", ParentCallId: "again"})
+		post(t, s.Client, "late", assistant("Too late."))
+		clearHistory(t, s.Client, "main")
+		must(s.CloseConversation(t.Context(), &pb.CloseConversationRequest{User: ada, Conversation: "late"}))
+		assert.Empty(t, events(t, s.Client, "main"), "the call is gone, so it gets no result")
 	})
 }
 

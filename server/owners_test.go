@@ -39,6 +39,9 @@ func TestACallerHoldsItsHistoryAsPlainJSONAndCanLoadItBack(t *testing.T) {
 		assert.Equal(t, original[0].Time, loaded[0].Time)
 		assert.Equal(t, original[1].Payload, loaded[1].Payload)
 		assert.Equal(t, "It began.", windowOf(t, s.Client, "back").Summary)
+		assert.Empty(t, recall(t, s.Client, "quokka").Items, "a snapshot may hold what has been forgotten")
+		create(t, s.Client, &pb.CreateConversationRequest{Snapshot: snapshot, LearnFromSnapshot: true})
+		assert.Len(t, recall(t, s.Client, "quokka").Items, 1)
 	})
 }
 
@@ -122,6 +125,7 @@ func TestAStandaloneConversationNeitherReadsNorFeedsMemory(t *testing.T) {
 		assert.Contains(t, opened.Context, "cello")
 		assert.NotContains(t, opened.String(), "bees")
 		assert.Empty(t, must(s.Recall(t.Context(), &pb.RecallRequest{User: ada, Conversation: "alone", Query: "bees"})).Items)
-		assert.Empty(t, recall(t, s.Client, "cello").Items)
+		must(s.PutTask(t.Context(), &pb.PutTaskRequest{User: ada, Conversation: "alone", Title: "Tune the cello"}))
+		assert.NotContains(t, open(t, s.Client, &pb.OpenConversationRequest{Conversation: "c", Query: "cello"}).String(), "cello")
 	})
 }

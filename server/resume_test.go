@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/carryover-memory/carryover/client"
@@ -93,6 +94,8 @@ func TestAnApprovalComesBackVoidWhenItsAuthorityHasChanged(t *testing.T) {
 			unchecked := open(t, s.Client, &pb.OpenConversationRequest{Conversation: what})
 			assert.Equal(t, []string{"APPROVAL " + what + " authority-not-given"}, accounted(unchecked.Manifest.Refresh))
 
+			fork := must(s.ForkConversation(t.Context(), &pb.ForkConversationRequest{User: ada, Conversation: what})).Conversation.Id
+			assert.Contains(t, open(t, s.Client, &pb.OpenConversationRequest{Conversation: fork, Authority: inForce}).Context, "Ask again")
 			opened := open(t, s.Client, &pb.OpenConversationRequest{Conversation: what, Authority: inForce})
 			assert.Equal(t, pb.ApprovalStatus_APPROVAL_STATUS_VOID, opened.Approvals[0].Status)
 			assert.Contains(t, opened.Context, "The "+what+" has changed")
@@ -125,7 +128,13 @@ func TestAnApprovalIsClaimedOnceAndOnlyWhileItStands(t *testing.T) {
 		assert.EqualValues(t, 1, won.Load())
 
 		must(s.RequestApproval(ctx, &pb.RequestApprovalRequest{User: ada, Conversation: "c", Id: "pending", Action: "x", Authority: clerk}))
-		assert.False(t, claim(t, s.Client, "pending", clerk).Claimed)
+		retried := &pb.ClaimApprovalRequest{User: ada, Id: "pending", Authority: clerk, RequestId: "job-1"}
+		assert.False(t, must(s.ClaimApproval(ctx, retried)).Claimed)
+		must(s.DecideApproval(ctx, &pb.DecideApprovalRequest{User: ada, Id: "pending", Grant: new(true)}))
+		for _, first := range []bool{true, false} {
+			answer := must(s.ClaimApproval(ctx, retried))
+			assert.Equal(t, []bool{first, !first}, []bool{answer.Claimed, answer.ClaimedEarlier})
+		}
 
 		decider := must(s.CreateKey(ctx, &pb.CreateKeyRequest{Role: "agent"}))
 		for says, undermine := range map[string]func(name string){
@@ -166,7 +175,9 @@ func TestNeitherARetryNorAForkRepeatsAnEffect(t *testing.T) {
 
 		must(s.ForkConversation(ctx, &pb.ForkConversationRequest{User: ada, Conversation: "c", Fork: "f"}))
 		s = restarted(t, s)
-		assert.Equal(t, []string{"EFFECT refund-7 outcome-unknown"}, accounted(open(t, s.Client, &pb.OpenConversationRequest{Conversation: "f"}).Manifest.Refresh))
+		for _, name := range []string{"f", "unrelated"} {
+			assert.Equal(t, []string{"EFFECT refund-7 outcome-unknown"}, accounted(open(t, s.Client, &pb.OpenConversationRequest{Conversation: name}).Manifest.Refresh))
+		}
 		must(s.AbandonEffect(ctx, &pb.AbandonEffectRequest{User: ada, Key: "refund-7"}))
 		assert.Equal(t, pb.EffectState_EFFECT_STATE_NEW, begin("c").State)
 		for range 2 {
@@ -178,9 +189,9 @@ func TestNeitherARetryNorAForkRepeatsAnEffect(t *testing.T) {
 		assert.Equal(t, "re_1", done.Result)
 
 		_, err := s.CompleteEffect(ctx, &pb.CompleteEffectRequest{User: ada, Key: "refund-7", Result: "re_2"})
-		require.ErrorIs(t, err, memory.ErrConflict)
+		require.ErrorIs(t, err, memory.ErrPrecondition)
 		_, err = s.AbandonEffect(ctx, &pb.AbandonEffectRequest{User: ada, Key: "refund-7"})
-		require.ErrorIs(t, err, memory.ErrConflict)
+		require.ErrorIs(t, err, memory.ErrPrecondition)
 	})
 }
 
@@ -188,7 +199,11 @@ func TestWhatWasRetractedWentStaleOrWasNeverAnsweredIsReportedNotReplayed(t *tes
 	eachServer(t, func(t *testing.T, s *servertest.Server) {
 		ctx := t.Context()
 		say(t, s.Client, "earlier", user("I love aisle seats."))
-		say(t, s.Client, "c", user("I love aisle seats. I keep bees."), toolCall("lookup"))
+		turn, lookup := user("I love aisle seats. I keep bees."), toolCall("lookup")
+		turn.Payload, lookup.Text = []byte(turn.Text), "You love aisle seats."
+		say(t, s.Client, "c", turn, lookup)
+		must(s.PutTask(ctx, &pb.PutTaskRequest{User: ada, Conversation: "c", Title: "Book", Steps: []*pb.Step{{Text: "They love aisle seats"}}}))
+		must(s.RequestApproval(ctx, &pb.RequestApprovalRequest{User: ada, Conversation: "c", Action: "Order hives. They keep bees.", Authority: clerk}))
 		putState(t, s.Client, "c", "order_status", "in transit", &pb.Manifest{Owner: "orders", FreshFor: durationpb.New(time.Microsecond)})
 		seats := itemWith(t, recall(t, s.Client, "seats", pb.Tier_TIER_SEMANTIC), "aisle").Fact
 		bees := itemWith(t, recall(t, s.Client, "bees", pb.Tier_TIER_SEMANTIC), "bees").Fact
@@ -197,7 +212,7 @@ func TestWhatWasRetractedWentStaleOrWasNeverAnsweredIsReportedNotReplayed(t *tes
 		s = restarted(t, s)
 
 		for range 2 { // an answer can be lost
-			opened := open(t, s.Client, &pb.OpenConversationRequest{Conversation: "c", Query: "aisle seats", Profile: new(true)})
+			opened := open(t, s.Client, &pb.OpenConversationRequest{Conversation: "c", Query: "aisle seats", Profile: new(true), HistoryAsEvents: true})
 			assert.NotRegexp(t, "aisle|bees|in transit", opened.String())
 			assert.Contains(t, opened.Context, `"order_status", stale`)
 			assert.ElementsMatch(t, []string{"STATE order_status stale", "TOOL_CALL lookup unanswered"}, accounted(opened.Manifest.Refresh))
@@ -208,6 +223,7 @@ func TestWhatWasRetractedWentStaleOrWasNeverAnsweredIsReportedNotReplayed(t *tes
 			}
 			assert.Equal(t, map[string]pb.FactStatus{seats.Id: pb.FactStatus_FACT_STATUS_RETRACTED, bees.Id: 0}, changed)
 		}
+		assert.NotContains(t, windowOf(t, s.Client, "c").String(), "aisle")
 		post(t, s.Client, "c", toolResult("lookup"))
 		assert.Empty(t, open(t, s.Client, &pb.OpenConversationRequest{Conversation: "c"}).Manifest.ChangedFacts)
 	})
@@ -222,25 +238,27 @@ func TestManifestsDecideWhatIsReplayedAndWhatClosingDiscards(t *testing.T) {
 		} {
 			putState(t, s.Client, "c", key, "value of "+key, manifest)
 		}
+		putState(t, s.Client, "c", "never", "value of never", nil) // it keeps its manifest
 		putState(t, s.Client, "", "theme", "value of theme", nil)
 		putState(t, s.Client, "c", "huge", strings.Repeat("word ", 100_000), nil)
 		add := func(text, key string, manifest *pb.Manifest) {
 			must(s.AddFact(ctx, &pb.AddFactRequest{User: ada, Conversation: "c", Text: text, Key: key, Manifest: manifest}))
 		}
 		add("Order 7 is in transit", "order_7", &pb.Manifest{FreshFor: durationpb.New(time.Microsecond)})
+		say(t, s.Client, "elsewhere", assistant("Order 7 is in transit."))
 		add("Is travelling with order 9", "", &pb.Manifest{Lifetime: pb.Lifetime_LIFETIME_CONVERSATION})
 
 		opened := open(t, s.Client, &pb.OpenConversationRequest{Conversation: "c", Query: "order", JoinKeys: &pb.JoinKeys{RunId: "r2"}})
 		assert.Equal(t, []string{"day", "plain", "theme"}, replayedValues(opened))
 		assert.ElementsMatch(t, []string{"STATE refresh refresh", "FACT order_7 stale"}, accounted(opened.Manifest.Refresh))
-		assert.ElementsMatch(t, []string{"STATE run other-run", "STATE never never", "STATE card sensitive", "STATE huge budget"}, accounted(opened.Manifest.Withheld))
+		assert.Subset(t, accounted(opened.Manifest.Withheld), []string{"STATE run other-run", "STATE never never", "STATE card sensitive", "STATE huge budget"})
 		assert.Equal(t, []string{"Is travelling with order 9"}, texts(opened.Recalled))
 		opened = open(t, s.Client, &pb.OpenConversationRequest{Conversation: "c", IncludeSensitive: true, JoinKeys: &pb.JoinKeys{RunId: "r1"}})
 		assert.Equal(t, []string{"card", "day", "plain", "run", "theme"}, replayedValues(opened))
 
 		must(s.CloseConversation(ctx, &pb.CloseConversationRequest{User: ada, Conversation: "c"}))
 		assert.ElementsMatch(t, []string{"value of day", "value of theme"}, regexp.MustCompile(`value of \w+`).FindAllString(s.Dump()["state_entries"], -1))
-		assert.Empty(t, recall(t, s.Client, "order").Items)
+		assert.Empty(t, recall(t, s.Client, "order", pb.Tier_TIER_SEMANTIC).Items)
 
 		_, err := s.PutState(ctx, &pb.PutStateRequest{User: ada, Key: "k", Manifest: &pb.Manifest{Lifetime: pb.Lifetime_LIFETIME_DURATION}})
 		assert.Equal(t, "manifest.ttl", blamedField(err))
@@ -293,5 +311,28 @@ func TestAnOpeningKeepsItsBudgetAndItsFrame(t *testing.T) {
 		assert.Equal(t, 1, strings.Count(opened.Context, memory.RecalledClose))
 		assert.Equal(t, 1, strings.Count(opened.Context, "\n## Task\n"))
 		assert.Equal(t, []memory.Span{{End: len(opened.Context)}}, memory.RecalledSpans(opened.Context))
+	})
+}
+
+func TestOfParallelCallsOnlyTheUnansweredOneIsReported(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *servertest.Server) {
+		screenshot := toolResult("look")
+		screenshot.Payload = make([]byte, 700<<10)
+		post(t, s.Client, "c", user("Refund me."), toolCall("look"), screenshot, &pb.Event{Role: "assistant", CallIds: []string{"refund", "mail"}}, toolResult("refund"))
+		opened := open(t, s.Client, &pb.OpenConversationRequest{Conversation: "c"})
+		assert.Equal(t, []string{"TOOL_CALL mail unanswered"}, accounted(opened.Manifest.Refresh))
+		assert.Regexp(t, `(?s)Refund me.*result look.*result refund`, opened.Context)
+		assert.Less(t, proto.Size(opened), 10<<10, "a payload neither counts nor comes unless it is asked for")
+	})
+}
+
+func TestStateCannotCrowdOutTheProfileOrRecall(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *servertest.Server) {
+		say(t, s.Client, "earlier", user("Always answer in French."), assistant("The ferry leaves at noon."))
+		for i := range 60 {
+			putState(t, s.Client, "", fmt.Sprint("key", i), "some small value", nil)
+		}
+		opened := open(t, s.Client, &pb.OpenConversationRequest{Conversation: "c", Query: "ferry", Profile: new(true), TokenBudget: new(int32(800))})
+		assert.Regexp(t, `(?s)small value.*French.*ferry`, opened.Context)
 	})
 }

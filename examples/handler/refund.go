@@ -26,14 +26,14 @@ func (h handler) pauseRefund(ctx context.Context, req request, order string) (tu
 // resumeRefund acts only on a claim that it wins, whatever the transcript says.
 // It has no reply if another request won.
 func (h handler) resumeRefund(ctx context.Context, req request, task *pb.Task) (turn, error) {
-	// A retry of this request wins the same claim again, which the ledger makes safe.
+	// A retry of this request learns that it won earlier, and the ledger makes it safe to go on.
 	claim, err := h.memory.ClaimApproval(ctx, &pb.ClaimApprovalRequest{
 		User: req.user, Id: task.Id, Authority: h.authority(req), RequestId: req.id + "/claim",
 	})
 	if err != nil {
 		return turn{}, err
 	}
-	if claim.GetClaimed() {
+	if claim.GetClaimed() || claim.GetClaimedEarlier() {
 		return h.finishRefund(ctx, req, task, string(claim.GetState()))
 	}
 	switch approval := claim.GetApproval(); approval.GetStatus() {

@@ -126,7 +126,7 @@ func (s *scopeTx) appendAsked(ctx context.Context, in Append, events []preparedE
 	}
 	// The agent has acted on what it was told when it opened the conversation, or else on what is known now.
 	c.ActiveAt, c.RanAt = s.now, cmp.Or(c.OpenedAt, s.now)
-	return s.append(ctx, &c, events)
+	return s.append(ctx, &c, events, c.FeedsMemory())
 }
 
 // enterLog is enter for a change to a conversation's events.
@@ -147,8 +147,8 @@ func (s *scopeTx) enterLog(ctx context.Context, name string, assumed memory.Decl
 	return c, err
 }
 
-// append adds the events whose ids are new, and saves the conversation.
-func (s *scopeTx) append(ctx context.Context, c *episodic.Conversation, batch []preparedEvent) (receipt appendReceipt, err error) {
+// append adds the events whose ids are new, and saves the conversation. Unless they are to be remembered, they are only history.
+func (s *scopeTx) append(ctx context.Context, c *episodic.Conversation, batch []preparedEvent, remember bool) (receipt appendReceipt, err error) {
 	var known map[string]int64
 	if c.LastSeq > 0 {
 		if known, err = episodic.SeqsByID(ctx, s.tx, s.ID, c.ID, mapSlice(batch, func(e preparedEvent) string { return e.ID })); err != nil {
@@ -164,10 +164,10 @@ func (s *scopeTx) append(ctx context.Context, c *episodic.Conversation, batch []
 		if _, stored := known[event.ID]; stored {
 			continue
 		}
-		s.extend(c, c.FeedsMemory())
+		s.extend(c, remember)
 		event.Seq, event.Received, event.Time = c.LastSeq, s.now, cmp.Or(event.Time, s.now)
 		stored := episodic.Event{Event: event.Event, ConversationID: c.ID, OriginID: c.ID, Standing: episodic.Live}
-		if events, seqs = append(events, stored), append(seqs, event.Seq); c.FeedsMemory() {
+		if events, seqs = append(events, stored), append(seqs, event.Seq); remember {
 			passages = append(passages, s.passagesOf(stored, event.passages)...)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/hex"
+	"errors"
 	"time"
 
 	"github.com/carryover-memory/carryover/internal/store/control"
@@ -78,7 +79,7 @@ func (a *App) DecideApproval(ctx context.Context, act ApprovalAct, grant bool, r
 		}
 		_, err := once(ctx, s, act.Request, func() (struct{}, error) {
 			if approval.Status != memory.ApprovalPending {
-				return struct{}{}, memory.Errorf(memory.ErrConflict, "ALREADY_DECIDED", "the approval is already %s", approval.Status)
+				return struct{}{}, memory.Errorf(memory.ErrPrecondition, "ALREADY_DECIDED", "the approval is already %s", approval.Status)
 			}
 			if approval.Status = memory.ApprovalDenied; grant {
 				approval.Status = memory.ApprovalGranted
@@ -93,10 +94,13 @@ func (a *App) DecideApproval(ctx context.Context, act ApprovalAct, grant bool, r
 
 // Claim is the answer to an attempt to claim an approval.
 type Claim struct {
-	Won      bool
-	Approval working.Approval
-	State    []byte
+	Won        bool
+	WonEarlier bool // by an earlier try of the same request
+	Approval   working.Approval
+	State      []byte
 }
+
+var errClaimLost = errors.New("the approval is not granted")
 
 // ClaimApproval hands a granted approval's run to one caller. Losing is no error, so that a voiding is committed.
 func (a *App) ClaimApproval(ctx context.Context, act ApprovalAct) (claim Claim, err error) {
@@ -108,16 +112,20 @@ func (a *App) ClaimApproval(ctx context.Context, act ApprovalAct) (claim Claim, 
 		if claim.Approval, err = s.approval(ctx, caller.Tenant, act); err != nil {
 			return err
 		}
-		claim.Won, err = once(ctx, s, act.Request, func() (bool, error) {
-			if claim.Approval.Status != memory.ApprovalGranted {
-				return false, nil
+		_, err = once(ctx, s, act.Request, func() (struct{}, error) {
+			if claim.Won = claim.Approval.Status == memory.ApprovalGranted; !claim.Won {
+				return struct{}{}, errClaimLost // which is not remembered, so that a retry can win later
 			}
 			claim.Approval.Status = memory.ApprovalClaimed
-			return true, working.SaveApproval(ctx, s.tx, s.ID, claim.Approval)
+			return struct{}{}, working.SaveApproval(ctx, s.tx, s.ID, claim.Approval)
 		})
-		if err == nil && (claim.Won || claim.Approval.Status == memory.ApprovalDenied) {
-			claim.State, err = working.PausedState(ctx, s.tx, s.ID, act.ID)
+		if err != nil && !errors.Is(err, errClaimLost) {
+			return err
 		}
+		if claim.WonEarlier = err == nil && !claim.Won; err != nil && claim.Approval.Status != memory.ApprovalDenied {
+			return nil
+		}
+		claim.State, err = working.PausedState(ctx, s.tx, s.ID, act.ID)
 		return err
 	})
 	return claim, err

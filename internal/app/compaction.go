@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/carryover-memory/carryover/internal/store/episodic"
@@ -27,7 +28,7 @@ func (a *App) CompactConversation(ctx context.Context, in Compaction) (summary e
 	if err != nil {
 		return summary, err
 	}
-	if in.Manifest, err = completeManifest("manifest", in.Manifest, in.Conversation, memory.LifetimeConversation); err != nil {
+	if in.Manifest, err = completeManifest("manifest", in.Manifest, in.Conversation, memory.LifetimeIndefinite); err != nil {
 		return summary, err
 	}
 	err = a.write(ctx, w.scope, func(s *scopeTx) error {
@@ -52,9 +53,12 @@ func (s *scopeTx) compact(ctx context.Context, w *writer, in Compaction) (int64,
 	case in.ToSeq > c.LastSeq:
 		return 0, memory.Invalidf("to_seq", "is past the conversation's last event, which is %d", c.LastSeq)
 	}
-	// A cut takes a suffix, so while the last event stands, all that the summary's writer read before it does too.
-	if last, err := episodic.EventSizes(ctx, s.tx, s.ID, episodic.Through(c.ID, in.ToSeq, in.ToSeq), 1); err != nil || len(last) == 0 {
-		return 0, cmp.Or(err, memory.Errorf(memory.ErrConflict, "HISTORY_CHANGED", "event %d is not in the history: read it again", in.ToSeq))
+	cuts, err := episodic.CutsBetween(ctx, s.tx, s.ID, c.ID, in.ToSeq, c.LastSeq)
+	if err != nil || slices.ContainsFunc(cuts, func(cut episodic.Cut) bool { return cut.FromSeq <= in.ToSeq }) {
+		return 0, cmp.Or(err, memory.Errorf(memory.ErrConflict, "HISTORY_CHANGED", "event %d has been cut from the history: read it again", in.ToSeq))
+	}
+	if existing, _, err := episodic.Compaction(ctx, s.tx, s.ID, c.ID); err != nil || existing.ToSeq > in.ToSeq {
+		return 0, cmp.Or(err, memory.Errorf(memory.ErrConflict, "HISTORY_CHANGED", "the history is already compacted up to event %d", existing.ToSeq))
 	}
 	summaries, err := s.newSummaryWriter(ctx, w.policy)
 	if err != nil {

@@ -27,8 +27,12 @@ var (
 	errEphemeral      = memory.Errorf(memory.ErrPrecondition, "CONVERSATION_EPHEMERAL", "nobody holds this conversation's history, so nothing can be stored in it")
 )
 
+var holders = map[memory.HistoryOwner]string{
+	memory.HeldByService: "this service", memory.HeldByCaller: "the caller", memory.HeldByProvider: "a provider", memory.HeldByNobody: "nobody",
+}
+
 func errOwner(c episodic.Conversation, consequence string) error {
-	return memory.Errorf(memory.ErrPrecondition, "OTHER_HISTORY_OWNER", "the %s holds this conversation's history, so %s", c.History, consequence)
+	return memory.Errorf(memory.ErrPrecondition, "OTHER_HISTORY_OWNER", "%s holds this conversation's history, so %s", holders[c.History], consequence)
 }
 
 func (s *scopeTx) conversation(ctx context.Context, name string) (episodic.Conversation, error) {
@@ -58,7 +62,7 @@ func (s *scopeTx) enter(ctx context.Context, name string, assumed memory.Declara
 	case !c.ClosedAt.IsZero():
 		err = errClosed
 	case assumed.History != "" && assumed.History != c.History:
-		err = errOwner(c, "the "+string(assumed.History)+" cannot")
+		err = errOwner(c, "it cannot be declared as held by "+holders[assumed.History])
 	}
 	return c, err
 }

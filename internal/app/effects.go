@@ -25,7 +25,7 @@ func (a *App) BeginEffect(ctx context.Context, user, conversation, key string) (
 
 var (
 	errNoEffect   = memory.Errorf(memory.ErrNotFound, "EFFECT_NOT_FOUND", "no effect with that key has been begun")
-	errEffectDone = memory.Errorf(memory.ErrConflict, "EFFECT_DONE", "the effect is already done, and its result cannot change")
+	errEffectDone = memory.Errorf(memory.ErrPrecondition, "EFFECT_DONE", "the effect is already done, and its result cannot change")
 )
 
 // CompleteEffect records a started effect's result.

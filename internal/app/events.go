@@ -68,6 +68,15 @@ func (s *scopeTx) eventsIn(ctx context.Context, r episodic.Range, limit, maxByte
 	return episodic.WholeEvents(ctx, s.tx, s.ID, r, min(count+1, limit))
 }
 
+// textsIn is eventsIn without payloads.
+func (s *scopeTx) textsIn(ctx context.Context, r episodic.Range, limit, maxBytes int) ([]episodic.Event, error) {
+	sizes, err := episodic.EventSizes(ctx, s.tx, s.ID, r, limit)
+	if err != nil {
+		return nil, err
+	}
+	return episodic.EventTexts(ctx, s.tx, s.ID, r, min(fitting(sizes, maxBytes, func(size episodic.EventSize) int { return size.Text })+1, limit))
+}
+
 // StreamEvents sends a history a page at a time, as far as it reached at the start. It holds no connection while it sends.
 func (a *App) StreamEvents(ctx context.Context, user, conversation string, within EventRange, send func([]episodic.Event) error) error {
 	end := int64(1)

@@ -54,7 +54,7 @@ func (l *ledger) forget(ctx context.Context, id string, mayUnpin bool) (Forgotte
 		return Forgotten{}, err
 	}
 	m := &masker{scopeTx: l.scopeTx, policy: l.policy, facts: copies, mentions: mentionsOf(copies)}
-	if err := inTurn(ctx, m.findRestatements, m.maskEvents, m.maskSummaries, m.maskTitles, m.maskTasks, m.findRelated); err != nil {
+	if err := inTurn(ctx, m.findRestatements, m.maskEvents, m.maskSummaries, m.maskTitles, m.maskTasks, m.maskApprovals, m.findRelated); err != nil {
 		return Forgotten{}, err
 	}
 	// The ids stay, so that a conversation that knew the fact can be told.

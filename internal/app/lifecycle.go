@@ -17,10 +17,11 @@ import (
 type NewConversation struct {
 	User, Name, Title string
 	memory.Declaration
-	Handle   *memory.Handle
-	JoinKeys JoinKeys
-	Snapshot *Snapshot
-	Request  Request
+	Handle            *memory.Handle
+	JoinKeys          JoinKeys
+	Snapshot          *Snapshot
+	LearnFromSnapshot bool
+	Request           Request
 }
 
 var errConversationExists = memory.Errorf(memory.ErrPrecondition, "CONVERSATION_EXISTS", "the user already has a conversation with that id")
@@ -47,11 +48,16 @@ func (a *App) CreateConversation(ctx context.Context, in NewConversation) (Conve
 		case err != nil:
 			return 0, err
 		case found && c.History != in.History:
-			return 0, errOwner(c, "the "+string(in.History)+" cannot")
+			return 0, errOwner(c, "it cannot be declared as held by "+holders[in.History])
 		case found && (c.Declaration != in.Declaration || in.Snapshot != nil):
 			return 0, errConversationExists
+		case found && !c.ClosedAt.IsZero():
+			return 0, errClosed
 		case found:
-			return c.ID, nil
+			if err := s.link(ctx, &c, in.JoinKeys, in.Handle); err != nil {
+				return 0, err
+			}
+			return c.ID, s.saveConversation(ctx, c)
 		}
 		return s.create(ctx, w.policy, in, events)
 	})
@@ -95,7 +101,7 @@ func (s *scopeTx) create(ctx context.Context, policy tenantPolicy, in NewConvers
 	if err := s.link(ctx, &c, in.JoinKeys, in.Handle); err != nil {
 		return 0, err
 	}
-	if _, err := s.append(ctx, &c, events); err != nil || in.Snapshot == nil || in.Snapshot.Summarized == 0 {
+	if _, err := s.append(ctx, &c, events, c.FeedsMemory() && in.LearnFromSnapshot); err != nil || in.Snapshot == nil || in.Snapshot.Summarized == 0 {
 		return c.ID, err
 	}
 	return c.ID, episodic.SaveSummary(ctx, s.tx, s.ID, episodic.Summary{ConversationID: c.ID, Compaction: true, Summary: memory.Summary{
@@ -166,7 +172,7 @@ func (a *App) ForkConversation(ctx context.Context, in Fork) (Conversation, erro
 		case at > from.LastSeq:
 			return 0, memory.Invalidf("at_seq", "is past the conversation's last event, which is %d", from.LastSeq)
 		}
-		from.ParentCallID = "" // a call has one result, and it is the original's to give
+		from.ParentCallID = ""
 		fork := s.newConversation(in.Name, from.Declaration)
 		fork.Title, fork.ForkedFrom, fork.ForkedAtSeq, fork.RanAt = cmp.Or(w.policy.screen(in.Title), from.Title), from.Name, at, from.RanAt
 		fork.LastSeq, fork.EmbeddedSeq, fork.DigestedSeq = at, at, at
@@ -193,7 +199,7 @@ func (a *App) CloseConversation(ctx context.Context, user, name string, request 
 		if err := l.closeConversation(ctx, c); err != nil {
 			return 0, err
 		}
-		if err := l.close(ctx); err != nil || c.Parent == "" {
+		if err := l.close(ctx); err != nil || c.Parent == "" || c.ForkedFrom != "" { // only the original reports
 			return c.ID, err
 		}
 		return c.ID, s.reportToParent(ctx, c)
@@ -275,8 +281,13 @@ func (s *scopeTx) reportToParent(ctx context.Context, child episodic.Conversatio
 	}
 	report := memory.Event{ID: newID(), Role: memory.RoleAssistant, Speaker: child.Agent, Text: final.Text, Importance: final.Importance}
 	if child.ParentCallID != "" {
+		// The call may have been cut, or answered by the caller.
+		t, err := s.readTail(ctx, parent, episodic.Summary{}, math.MaxInt32, false)
+		if err != nil || !slices.ContainsFunc(t.Unanswered, func(e memory.Event) bool { return slices.Contains(e.CallIDs, child.ParentCallID) }) {
+			return err
+		}
 		report.Role, report.CallIDs = memory.RoleTool, []string{child.ParentCallID}
 	}
-	_, err = s.append(ctx, &parent, []preparedEvent{{Event: report, passages: retrieval.Split(report.Text)}})
+	_, err = s.append(ctx, &parent, []preparedEvent{{Event: report, passages: retrieval.Split(report.Text)}}, parent.FeedsMemory())
 	return err
 }

@@ -132,10 +132,7 @@ func (m *masker) maskTitles(ctx context.Context) error {
 func (m *masker) maskTasks(ctx context.Context) error {
 	tasks, err := working.ListTasks(ctx, m.tx, m.ID, working.Listing{}, math.MaxInt32)
 	for _, task := range tasks {
-		masked := task
-		masked.Title, masked.Steps = m.mask(task.Title), mapSlice(task.Steps, func(step memory.Step) memory.Step {
-			return memory.Step{Text: m.mask(step.Text), Done: step.Done, Note: m.mask(step.Note)}
-		})
+		masked := reworded(task, m.mask)
 		if err == nil && (masked.Title != task.Title || !slices.Equal(masked.Steps, task.Steps)) {
 			masked.Revision = m.NextID() // so that a writer who read the old words cannot put them back
 			err = working.SaveTask(ctx, m.tx, m.ID, masked)
@@ -144,10 +141,23 @@ func (m *masker) maskTasks(ctx context.Context) error {
 	return err
 }
 
+func (m *masker) maskApprovals(ctx context.Context) error {
+	approvals, err := working.ListApprovals(ctx, m.tx, m.ID, working.Listing{}, m.now, math.MaxInt32)
+	for _, approval := range approvals {
+		masked := approval
+		if masked.Action, masked.Reason = m.mask(approval.Action), m.mask(approval.Reason); err == nil && masked != approval {
+			masked.Approval = masked.Voided("Part of what it was for has been forgotten.")
+			err = working.SaveApproval(ctx, m.tx, m.ID, masked)
+		}
+	}
+	return err
+}
+
 // maskEvent rewrites an event without some spans, its payload or its vectors. What is left is embedded again.
 func (m *masker) maskEvent(ctx context.Context, event episodic.Event, spans []memory.Span) error {
 	text := memory.Mask(event.Text, spans, forgottenMask)
-	if err := episodic.RewriteEvent(ctx, m.tx, m.ID, event.Position(), text); err != nil || event.OriginID != event.ConversationID {
+	indexed, err := episodic.RewriteEvent(ctx, m.tx, m.ID, event.Position(), text)
+	if err != nil || event.OriginID != event.ConversationID {
 		return err // nothing cites or indexes a fork's copy
 	}
 	for _, span := range slices.Backward(spans) {
@@ -156,11 +166,10 @@ func (m *masker) maskEvent(ctx context.Context, event episodic.Event, spans []me
 			return err
 		}
 	}
+	if !indexed || !strings.ContainsFunc(strings.ReplaceAll(text, forgottenMask, ""), unicode.IsLetter) {
+		return nil // there is nothing to recall
+	}
 	return m.changeConversation(ctx, event.ConversationID, func(c *episodic.Conversation) error {
-		anythingLeft := strings.ContainsFunc(strings.ReplaceAll(text, forgottenMask, ""), unicode.IsLetter)
-		if !anythingLeft || !c.FeedsMemory() || event.Standing == episodic.Discarded {
-			return nil
-		}
 		c.EmbeddedSeq = min(c.EmbeddedSeq, event.Seq-1)
 		return episodic.SavePassages(ctx, m.tx, m.ID, m.passagesOf(event, retrieval.Split(text)))
 	})

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +13,6 @@ import (
 	"github.com/carryover-memory/carryover/internal/store/working"
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/retrieval"
-	"github.com/carryover-memory/carryover/writepolicy"
 )
 
 const openRecallLimit = 10
@@ -87,6 +87,7 @@ const (
 	barCaller     memory.Bar = "caller-holds-it"
 	barOrphan     memory.Bar = "orphan"
 	barVoid       memory.Bar = "void"
+	barClaimed    memory.Bar = "claimed"
 	barUnanswered memory.Bar = "unanswered"
 	barUnchecked  memory.Bar = "authority-not-given"
 	barUnknown    memory.Bar = "outcome-unknown"
@@ -119,7 +120,8 @@ func (a *App) OpenConversation(ctx context.Context, in Opening) (Opened, error) 
 	if err := a.write(ctx, w.scope, func(s *scopeTx) error { return o.begin(ctx, s, w.caller.Tenant) }); err != nil {
 		return Opened{}, err
 	}
-	r.Conversation, r.search.Except = o.c.Name, o.c.ID
+	r.Conversation, r.search.Except = o.c.Name, mapSlice(o.branches, func(b branch) retrieval.Ref { return b.through })
+	r.withholdSensitive = !in.IncludeSensitive
 	if !o.c.Standalone {
 		if err := r.gatherFrom(ctx, a, r.scopes[1:]); err != nil {
 			return Opened{}, err
@@ -143,16 +145,42 @@ type opener struct {
 	withProfile bool
 	recall      *recall
 	c           episodic.Conversation
+	branches    []branch
 	lastRan     time.Time
 	out         Opened
 
-	*scopeTx
-	index      *resident
-	on         memory.Occasion
-	brief      *retrieval.Brief
-	overridden writepolicy.Mentions // the stored facts that the caller's contradict
-	masked     []int64              // the events of the history that state something outdated
-	sure       []memory.Event       // those that are sure of a place
+	vetter
+	on    memory.Occasion
+	brief *retrieval.Brief
+}
+
+// branch is a conversation, and the last of its events that the opened one has in its history.
+type branch struct {
+	name    string
+	through retrieval.Ref
+}
+
+const maxAncestors = 64
+
+// ancestry returns a conversation, the one that it was forked from, and so on.
+func (s *scopeTx) ancestry(ctx context.Context, c episodic.Conversation) (branches []branch, err error) {
+	for through := int64(math.MaxInt64); err == nil && c.ID != 0 && len(branches) <= maxAncestors; {
+		branches = append(branches, branch{c.Name, retrieval.Ref{Conversation: c.ID, Seq: through}})
+		if through = min(through, c.ForkedAtSeq); c.ForkedFrom == "" {
+			break
+		}
+		c, _, err = episodic.ConversationNamed(ctx, s.tx, s.ID, c.ForkedFrom)
+	}
+	return branches, err
+}
+
+func (o *opener) branchNames() []string {
+	return mapSlice(o.branches, func(b branch) string { return b.name })
+}
+
+// inHistory reports whether a point in some conversation is part of the opened one's past.
+func (o *opener) inHistory(conversation string, seq int64) bool {
+	return slices.ContainsFunc(o.branches, func(b branch) bool { return b.name == conversation && seq <= b.through.Seq })
 }
 
 // begin finds or creates the conversation, and voids the approvals that no longer hold.
@@ -172,6 +200,7 @@ func (o *opener) begin(ctx context.Context, s *scopeTx, tenant string) (err erro
 		return errOwner(o.c, "it cannot take a snapshot")
 	}
 	// RanAt moves on with the next append, so that an opening whose answer is lost reports the same changes again.
+	// Where there are no appends, it has to move on now.
 	o.lastRan, o.c.OpenedAt, o.c.ActiveAt = o.c.RanAt, s.now, s.now
 	if !o.c.KeepsEvents() {
 		o.c.RanAt = s.now
@@ -179,9 +208,12 @@ func (o *opener) begin(ctx context.Context, s *scopeTx, tenant string) (err erro
 	if err := s.link(ctx, &o.c, o.in.JoinKeys, nil); err != nil {
 		return err
 	}
-	live, err := working.LiveApprovals(ctx, s.tx, s.ID, name)
+	if o.branches, err = s.ancestry(ctx, o.c); err != nil {
+		return err
+	}
+	live, err := working.LiveApprovals(ctx, s.tx, s.ID, o.branchNames()...)
 	for _, approval := range live {
-		if err == nil {
+		if err == nil && o.inHistory(approval.Conversation, approval.AtSeq) {
 			_, err = s.recheck(ctx, tenant, approval, hashed(o.in.Authority))
 		}
 	}
@@ -195,37 +227,53 @@ func (o *opener) begin(ctx context.Context, s *scopeTx, tenant string) (err erro
 // history is sure of half of the rest, and gets whatever state and memory do not use.
 func (o *opener) assemble(ctx context.Context, scope control.ScopeName) (err error) {
 	var exists bool
-	if o.c, exists, err = episodic.Describe(ctx, o.tx, o.ID, o.c.ID); err != nil || !exists {
+	if o.c, exists, err = episodic.GetConversation(ctx, o.tx, o.ID, o.c.ID); err != nil || !exists {
 		return err
 	}
 	o.out.Conversation, o.out.Now = Conversation{scope.Name, o.c}, o.now
 	o.on = memory.Occasion{Now: o.now, Run: o.in.JoinKeys.Run, Sensitive: o.in.IncludeSensitive}
 	o.brief = retrieval.NewBrief(o.in.TokenBudget, o.now)
-	if err := inTurn(ctx, o.addCurrent, o.addTask, o.addApprovals, o.addEffects); err != nil {
+	if err := inTurn(ctx, o.addCurrent, o.barFacts, o.addTask, o.addApprovals, o.addEffects); err != nil {
 		return err
 	}
-	o.out.Conversation.Title = o.vetProse(o.c.Title)
+	o.out.Conversation.Title = o.prose(o.c.Title)
 	history, err := o.history(ctx)
 	if err != nil {
 		return err
 	}
 	reserved := o.reserveFor(history)
-	if err := o.addState(ctx); err != nil {
-		return err
+	if o.c.Standalone {
+		err = o.addState(ctx)
+	} else {
+		err = o.addStateAndMemory(ctx, scope)
 	}
-	if !o.c.Standalone {
-		if err := o.recall.gather(ctx, o.scopeTx, o.index, scope); err != nil {
-			return err
-		}
-		if err := inTurn(ctx, o.addRefreshableFacts, o.addProfile, o.addChanges, o.addOtherTasks); err != nil {
-			return err
-		}
-		o.addRecalled()
+	if err != nil {
+		return err
 	}
 	o.brief.Reserve(-reserved)
 	apart, err := o.addHistory(history)
 	o.out.Context, o.out.Tokens = o.brief.Text()
 	o.out.Tokens += apart
+	return err
+}
+
+// addStateAndMemory keeps a share of the room for recall, which many small state entries would otherwise take.
+func (o *opener) addStateAndMemory(ctx context.Context, scope control.ScopeName) error {
+	const recallShare = 4
+	if err := o.recall.gather(ctx, o.scopeTx, o.index, scope); err != nil {
+		return err
+	}
+	if err := inTurn(ctx, o.addProfile, o.addChanges, o.addOtherTasks); err != nil {
+		return err
+	}
+	reserved := 0
+	if len(o.recall.items) > 0 {
+		reserved = max(o.brief.Room(retrieval.SectionRecalled)/recallShare, 0)
+	}
+	o.brief.Reserve(reserved)
+	err := o.addState(ctx)
+	o.brief.Reserve(-reserved)
+	o.addRecalled()
 	return err
 }
 

@@ -2,16 +2,12 @@ package app
 
 import (
 	"context"
-	"slices"
 
-	"github.com/carryover-memory/carryover/internal/store/episodic"
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/retrieval"
 )
 
 // The section of an opening that replays the conversation itself.
-
-const outdatedMask = "[outdated]"
 
 // history returns what there is to replay, which depends on who holds it, or nil.
 func (o *opener) history(ctx context.Context) (*tail, error) {
@@ -21,7 +17,7 @@ func (o *opener) history(ctx context.Context) (*tail, error) {
 			o.account(Entry{Kind: EntryHistory, ID: o.c.Name, Bar: barCaller})
 			return nil, nil
 		}
-		return o.vet(ctx, o.in.Snapshot.tail())
+		return o.vet(ctx, o.in.Snapshot.tail(o.in.HistoryAsEvents))
 	case memory.HeldByProvider:
 		if o.addHandle() {
 			if o.c.LastSeq > 0 { // beside the handle, the copy would send the history twice
@@ -40,7 +36,7 @@ func (o *opener) history(ctx context.Context) (*tail, error) {
 	if entry.Bar != "" {
 		o.account(entry)
 	}
-	t, err := o.readTail(ctx, o.c, compaction, o.in.TokenBudget)
+	t, err := o.readTail(ctx, o.c, compaction, o.in.TokenBudget, o.in.HistoryAsEvents)
 	if err != nil {
 		return nil, err
 	}
@@ -60,40 +56,19 @@ func (o *opener) addHandle() bool {
 	return bar == ""
 }
 
-// vet masks the statements that no longer hold, and reports the calls that were never answered.
+// vet masks a history, and reports its unfinished calls, with whatever results did arrive so that nothing is done twice.
 func (o *opener) vet(ctx context.Context, t tail) (*tail, error) {
-	for _, group := range t.Groups {
-		for i, event := range group {
-			spans, err := o.outdatedSpans(ctx, event, o.index)
-			if err != nil {
-				return nil, err
-			}
-			group[i].Text = memory.Mask(event.Text, append(spans, o.overridden.In(event)...), outdatedMask)
-			if group[i].Text != event.Text {
-				o.masked = append(o.masked, event.Seq)
-			}
-		}
-	}
-	t.compaction.Text = o.vetProse(t.compaction.Text)
-	if earlier := t.earlier; earlier != nil {
-		t.earlier = func(before int64) ([]episodic.Summary, error) {
-			summaries, err := earlier(before)
-			for i := range summaries {
-				summaries[i].Text = o.vetProse(summaries[i].Text)
-			}
-			return summaries, err
-		}
-	}
-	for _, call := range eventsAfter(t.Unanswered, t.compaction.ToSeq) {
+	t, err := o.tail(ctx, t)
+	for _, call := range abridged(t.Unanswered, 0) {
 		for _, id := range call.CallIDs {
 			o.account(Entry{Kind: EntryToolCall, ID: id, Bar: barUnanswered})
 		}
 	}
-	return &t, nil
-}
-
-func (o *opener) vetProse(text string) string {
-	return memory.Mask(text, append(echoesIn(text, &o.index.ended), echoesIn(text, &o.overridden)...), outdatedMask)
+	for _, result := range abridged(t.Stranded, 0) {
+		id := result.CallIDs[0]
+		o.replay(Entry{Kind: EntryToolResult, ID: id}, retrieval.SectionState, retrieval.Note{Kind: "tool result", Name: id, Text: result.Text})
+	}
+	return &t, err
 }
 
 func (o *opener) price() cost {
@@ -117,7 +92,6 @@ func (o *opener) reserveFor(history *tail) int {
 		reserved = sure.Tokens
 	}
 	o.brief.Reserve(reserved + headingTokens)
-	o.sure = sure.Events
 	return reserved + headingTokens
 }
 
@@ -150,7 +124,7 @@ func (o *opener) addHistory(history *tail) (apart int, err error) {
 		o.account(Entry{Kind: EntryHistory, ID: o.c.Name, Bar: barBudget})
 	}
 	for _, event := range w.Events {
-		if slices.Contains(o.masked, event.Seq) {
+		if o.masked[event.Seq] {
 			o.account(Entry{Kind: EntryTurn, ID: event.ID, Bar: barOutdated})
 		}
 	}

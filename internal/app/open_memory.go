@@ -42,7 +42,7 @@ func (o *opener) addCurrent(ctx context.Context) error {
 		}
 		o.account(Entry{Kind: EntryFact, ID: fact.ID, Bar: barOverridden})
 		if writepolicy.Fingerprint(current) != writepolicy.Fingerprint(fact) {
-			o.overridden.Add(fact)
+			o.barred.Add(fact)
 		}
 	}
 	return err
@@ -57,14 +57,22 @@ func (o *opener) overrideOf(fact memory.Fact) (memory.Fact, bool) {
 	return memory.Fact{}, false
 }
 
-// addRefreshableFacts names the facts that have gone stale, by key if they have one. Recall leaves them out.
-func (o *opener) addRefreshableFacts(ctx context.Context) error {
-	facts, err := semantic.WithManifests(ctx, o.tx, o.ID)
-	for _, fact := range facts {
+// barFacts accounts for the facts that their manifests bar, by key if they have one, and has their words masked.
+func (o *opener) barFacts(ctx context.Context) error {
+	if o.c.Standalone {
+		return nil
+	}
+	managed, err := semantic.WithManifests(ctx, o.tx, o.ID)
+	if err != nil {
+		return err
+	}
+	barred, err := semantic.GetFacts(ctx, o.tx, o.ID, factIDs(slices.DeleteFunc(managed, func(fact memory.Fact) bool {
 		_, overridden := o.overrideOf(fact)
-		if bar := o.recall.barOn(fact); bar != "" && fact.Status == memory.StatusCurrent && !overridden {
-			o.account(Entry{Kind: EntryFact, ID: cmp.Or(fact.Key, fact.ID), Owner: fact.Manifest.Owner, Bar: bar})
-		}
+		return overridden || fact.Status != memory.StatusCurrent || o.recall.barOn(fact) == ""
+	}))...)
+	for _, fact := range barred {
+		o.barred.Add(fact)
+		o.account(Entry{Kind: EntryFact, ID: cmp.Or(fact.Key, fact.ID), Owner: fact.Manifest.Owner, Bar: o.recall.barOn(fact)})
 	}
 	return err
 }
@@ -83,6 +91,9 @@ func (o *opener) addProfile(ctx context.Context) error {
 		}
 	}
 	o.out.Profile = o.addItems(retrieval.SectionProfile, items, maxProfileFacts, o.brief.Room(retrieval.SectionProfile)/2)
+	if len(o.out.Profile) < min(len(items), maxProfileFacts) {
+		o.account(Entry{Kind: EntryFact, ID: "profile", Bar: barBudget})
+	}
 	return err
 }
 
@@ -95,12 +106,11 @@ func (o *opener) addRecalled() {
 		}
 		from := item.Evidence[0]
 		event := o.recall.events[turnKey{from.Conversation, from.Seq}]
-		if item.Outdated || len(o.overridden.In(event)) > 0 {
+		if item.Outdated || len(o.barred.In(event)) > 0 {
 			o.account(Entry{Kind: EntryTurn, ID: from.EventID, Bar: barOutdated})
 			return true
 		}
-		// A fork's history holds turns of the conversation that it came from.
-		return slices.ContainsFunc(o.sure, func(e memory.Event) bool { return e.Conversation == from.Conversation && e.Seq == from.Seq })
+		return false
 	})
 	o.out.Recalled = o.addItems(retrieval.SectionRecalled, items, openRecallLimit, o.in.TokenBudget)
 }
@@ -126,7 +136,7 @@ func (o *opener) addChanges(ctx context.Context) error {
 	var changes []FactChange
 	for _, fact := range facts {
 		ownNews := fact.Status == memory.StatusCurrent && fact.ChangedAt.Equal(fact.RecordedAt) &&
-			len(fact.Evidence) > 0 && fact.Evidence[0].Conversation == o.c.Name
+			len(fact.Evidence) > 0 && o.inHistory(fact.Evidence[0].Conversation, fact.Evidence[0].Seq)
 		if !ownNews {
 			changes = append(changes, FactChange{ID: fact.ID, Key: fact.Key, Status: fact.Status, Time: fact.ChangedAt})
 		}

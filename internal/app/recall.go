@@ -100,9 +100,10 @@ func authorizeRecall(ctx context.Context, query RecallQuery) ([]control.ScopeNam
 // recall gathers items scope by scope. The index only ranks: text is read from the database.
 type recall struct {
 	RecallQuery
-	scopes []control.ScopeName
-	model  model
-	search retrieval.Query
+	scopes            []control.ScopeName
+	model             model
+	search            retrieval.Query
+	withholdSensitive bool
 
 	present memory.Declaration // of the query's conversation
 	items   []retrieval.Item
@@ -126,9 +127,9 @@ func (r *recall) gatherFrom(ctx context.Context, a *App, scopes []control.ScopeN
 	return nil
 }
 
-// barOn says what keeps a current fact from being recalled. Being sensitive does not: it has passed review.
+// barOn says what in its manifest keeps a current fact from being recalled.
 func (r *recall) barOn(fact memory.Fact) memory.Bar {
-	return fact.Manifest.Bar(fact.StatedAt, memory.Occasion{Now: r.search.Clock, Run: r.Run, Sensitive: true})
+	return fact.Manifest.Bar(fact.StatedAt, memory.Occasion{Now: r.search.Clock, Run: r.Run, Sensitive: !r.withholdSensitive})
 }
 
 func (r *recall) wants(tier memory.Tier) bool {

@@ -80,7 +80,7 @@ func (s *scopeTx) replace(ctx context.Context, policy tenantPolicy, in Replaceme
 			return receipt, err
 		}
 	}
-	receipt.appendReceipt, err = s.append(ctx, &c, events)
+	receipt.appendReceipt, err = s.append(ctx, &c, events, c.FeedsMemory())
 	return receipt, err
 }
 
@@ -93,7 +93,8 @@ func (s *scopeTx) cut(ctx context.Context, policy tenantPolicy, c *episodic.Conv
 	if err := episodic.InsertCut(ctx, s.tx, s.ID, episodic.Cut{Position: episodic.Position{Conversation: c.ID, Seq: c.LastSeq}, FromSeq: from.Seq}); err != nil {
 		return 0, err
 	}
-	if err := s.voidApprovals(ctx, c.Name, from.Seq, "Its conversation was cut back to before it."); err != nil {
+	// A stateless handler asks for an approval before it saves the turn that led to it.
+	if err := s.voidApprovals(ctx, c.Name, from.Seq-1, "Its conversation was cut back to before it."); err != nil {
 		return 0, err
 	}
 	if err := episodic.DeleteCompaction(ctx, s.tx, s.ID, from); err != nil {
@@ -114,11 +115,18 @@ func (s *scopeTx) cut(ctx context.Context, policy tenantPolicy, c *episodic.Conv
 	return removed, summaries.extract(ctx, straddling)
 }
 
-// discard keeps a suffix that has been cut from being recalled or learned from.
+// discard keeps a suffix that has been cut from being recalled or learned from, except what a fork still holds.
 func (s *scopeTx) discard(ctx context.Context, c *episodic.Conversation, from episodic.Position) error {
-	s.Epoch++
-	if c.LeaseID != "" && c.LeaseToSeq >= from.Seq {
+	forked, err := episodic.LastForked(ctx, s.tx, s.ID, c.Name)
+	if err != nil {
+		return err
+	}
+	from.Seq = max(from.Seq, forked+1)
+	if discarded, err := episodic.DiscardSuffix(ctx, s.tx, s.ID, from); err != nil || discarded == 0 {
+		return err
+	}
+	if s.Epoch++; c.LeaseID != "" && c.LeaseToSeq >= from.Seq {
 		c.VoidLease(s.now)
 	}
-	return episodic.DiscardSuffix(ctx, s.tx, s.ID, from)
+	return nil
 }

@@ -25,11 +25,13 @@ func (s *Snapshot) check() error {
 }
 
 // tail numbers a caller's events by their place, as they were never given sequences here.
-func (s *Snapshot) tail() tail {
+func (s *Snapshot) tail(payloads bool) tail {
 	events := make([]memory.Event, len(s.Events))
 	for i, event := range s.Events {
 		events[i] = event.Event
-		events[i].Seq = int64(i + 1)
+		if events[i].Seq = int64(i + 1); !payloads {
+			events[i].Payload, events[i].PayloadFormat = nil, ""
+		}
 	}
 	t := tail{Grouped: window.Group(events)}
 	t.compaction.Text, t.compaction.ToSeq = s.Summary, int64(s.Summarized)

@@ -56,6 +56,11 @@ func (a *App) PutState(ctx context.Context, change StateChange) (memory.StateEnt
 	}
 	err = a.write(ctx, scope, func(s *scopeTx) error {
 		receipt, err := once(ctx, s, change.Request, func() (stateReceipt, error) { return s.putState(ctx, change, entry) })
+		if err != nil {
+			return err
+		}
+		head, err := working.Head(ctx, s.tx, s.ID, entry.Conversation, entry.Key, s.now)
+		entry.Manifest = cmp.Or(head.Manifest, entry.Manifest)
 		entry.Revision, entry.UpdatedAt, entry.ExpiresAt = receipt.Revision, receipt.UpdatedAt, entry.Manifest.Expiry(receipt.UpdatedAt)
 		return err
 	})
@@ -63,8 +68,12 @@ func (a *App) PutState(ctx context.Context, change StateChange) (memory.StateEnt
 }
 
 func (s *scopeTx) putState(ctx context.Context, change StateChange, entry memory.StateEntry) (stateReceipt, error) {
-	if err := s.checkRevision(ctx, change); err != nil {
+	head, err := s.stateHead(ctx, change)
+	if err != nil {
 		return stateReceipt{}, err
+	}
+	if head.Revision > 0 && change.Entry.Manifest == (memory.Manifest{}) { // a new value must not make a barred entry replayable
+		entry.Manifest = head.Manifest
 	}
 	if entry.Conversation != "" {
 		if _, err := s.storeIn(ctx, entry.Conversation); err != nil {
@@ -87,7 +96,7 @@ func (a *App) DeleteState(ctx context.Context, change StateChange) error {
 			return expectRevision("entry", change.Revision, 0)
 		}
 		_, err := once(ctx, s, change.Request, func() (struct{}, error) {
-			if err := s.checkRevision(ctx, change); err != nil {
+			if _, err := s.stateHead(ctx, change); err != nil {
 				return struct{}{}, err
 			}
 			return struct{}{}, working.Delete(ctx, s.tx, s.ID, change.Entry.Conversation, change.Entry.Key)
@@ -96,12 +105,10 @@ func (a *App) DeleteState(ctx context.Context, change StateChange) error {
 	})
 }
 
-func (s *scopeTx) checkRevision(ctx context.Context, change StateChange) error {
-	if change.Revision == nil {
-		return nil
-	}
-	actual, err := working.Revision(ctx, s.tx, s.ID, change.Entry.Conversation, change.Entry.Key, s.now)
-	return cmp.Or(err, expectRevision("entry", change.Revision, actual))
+// stateHead reads the entry that a change is about, if it has the revision that the caller expects.
+func (s *scopeTx) stateHead(ctx context.Context, change StateChange) (memory.StateEntry, error) {
+	head, err := working.Head(ctx, s.tx, s.ID, change.Entry.Conversation, change.Entry.Key, s.now)
+	return head, cmp.Or(err, expectRevision("entry", change.Revision, head.Revision))
 }
 
 func expectRevision(what string, expected *int64, actual int64) error {

@@ -29,10 +29,8 @@ func (a *App) PutTask(ctx context.Context, change TaskChange) (working.Task, err
 		} else if task.Conversation != given.Conversation {
 			return memory.Errorf(memory.ErrConflict, "TASK_HELD_ELSEWHERE", "another conversation holds the task: take it over first")
 		}
-		task.Title, task.Status = policy.screen(given.Title), cmp.Or(given.Status, memory.TaskOpen)
-		task.Steps = mapSlice(given.Steps, func(step memory.Step) memory.Step {
-			return memory.Step{Text: policy.screen(step.Text), Done: step.Done, Note: policy.screen(step.Note)}
-		})
+		task.Title, task.Steps, task.Status = given.Title, given.Steps, cmp.Or(given.Status, memory.TaskOpen)
+		*task = reworded(*task, policy.screen)
 		return nil
 	})
 }
@@ -44,7 +42,7 @@ func (a *App) TakeOverTask(ctx context.Context, change TaskChange) (working.Task
 		case task.Ordinal == 0:
 			return errNoTask
 		case task.Status != memory.TaskOpen:
-			return memory.Errorf(memory.ErrConflict, "TASK_ENDED", "the task is %s", task.Status)
+			return memory.Errorf(memory.ErrPrecondition, "TASK_ENDED", "the task is %s", task.Status)
 		}
 		return nil
 	})
@@ -65,8 +63,10 @@ func (a *App) changeTask(ctx context.Context, change TaskChange, edit func(*scop
 			if err := cmp.Or(edit(s, w.policy, &task), expectRevision("task", change.Revision, task.Revision)); err != nil {
 				return 0, err
 			}
-			if _, err := s.storeIn(ctx, change.Task.Conversation); err != nil {
-				return 0, err
+			if task.Conversation != change.Task.Conversation { // its holder can still finish it after closing
+				if _, err := s.storeIn(ctx, change.Task.Conversation); err != nil {
+					return 0, err
+				}
 			}
 			task.ID, task.Conversation, task.Revision, task.UpdatedAt = change.Task.ID, change.Task.Conversation, s.NextID(), s.now
 			return task.Ordinal, working.SaveTask(ctx, s.tx, s.ID, task)

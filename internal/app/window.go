@@ -19,15 +19,17 @@ const (
 	// A window with no compaction gives up to this share of its budget to summaries of what it leaves out.
 	earlierShare     = 4
 	earlierSummaries = 16
+	maxLooseEnds     = 100
+	maxLooseText     = 1 << 10
 )
 
 // Window is the part of a history to send to a model.
 type Window struct {
-	Summary             string
-	Events              []memory.Event
-	Unanswered, Orphans []memory.Event
-	Tokens              int
-	Truncated           bool // older events that no compaction covers were left out
+	Summary string
+	Events  []memory.Event
+	window.LooseEnds
+	Tokens    int
+	Truncated bool // older events that no compaction covers were left out
 }
 
 // tail is the end of a history, from which a window is cut.
@@ -39,11 +41,15 @@ type tail struct {
 }
 
 // readTail reads enough of a conversation to fill a budget.
-func (s *scopeTx) readTail(ctx context.Context, c episodic.Conversation, compaction episodic.Summary, budget int) (tail, error) {
+func (s *scopeTx) readTail(ctx context.Context, c episodic.Conversation, compaction episodic.Summary, budget int, payloads bool) (tail, error) {
 	const limit = maxWindowEvents + maxRangeEvents // with room for the group that the cap falls in
 	r := episodic.Range{Conversation: c.ID, After: compaction.ToSeq - maxRangeEvents, Reverse: true}
 	maxBytes := min(maxRangeBytes+budget*bytesPerToken, memory.MaxPayloadBytes)
-	newest, err := s.eventsIn(ctx, r, limit, maxBytes)
+	read := s.textsIn
+	if payloads {
+		read = s.eventsIn
+	}
+	newest, err := read(ctx, r, limit, maxBytes)
 	if err != nil {
 		return tail{}, err
 	}
@@ -56,7 +62,7 @@ func (s *scopeTx) readTail(ctx context.Context, c episodic.Conversation, compact
 		return t, nil
 	}
 	before, err := episodic.EventSizes(ctx, s.tx, s.ID, episodic.Range{Conversation: c.ID, After: compaction.ToSeq, Before: newest[0].Seq}, 1)
-	if t.partial = len(before) > 0; t.partial && len(t.Groups) > 0 {
+	if t.partial = len(before) > 0; t.partial && len(t.Groups) > 0 && t.Groups[0][0].Seq == newest[0].Seq {
 		t.Groups = t.Groups[1:] // its beginning may not have been read
 	}
 	return t, err
@@ -109,12 +115,11 @@ func (t tail) cut(budget, maxEvents int, price cost) (Window, error) {
 			return w, err
 		}
 	}
-	floor := t.compaction.ToSeq
-	w.Unanswered = eventsAfter(t.Unanswered, floor)
+	floor := t.compaction.ToSeq // an earlier result may only seem an orphan, because its call was not read
 	if w.Truncated && len(w.Events) > 0 {
 		floor = w.Events[0].Seq
 	}
-	w.Orphans = eventsAfter(t.Orphans, floor)
+	w.LooseEnds = window.LooseEnds{Unanswered: abridged(t.Unanswered, 0), Stranded: abridged(t.Stranded, 0), Orphans: abridged(t.Orphans, floor)}
 	return w, nil
 }
 
@@ -165,13 +170,26 @@ func (w *Window) fill(groups [][]memory.Event, budget, maxEvents int, price cost
 	w.Events, w.Truncated = slices.Concat(groups[first:]...), first > 0
 }
 
-func eventsAfter(events []memory.Event, seq int64) []memory.Event {
-	return slices.DeleteFunc(slices.Clone(events), func(e memory.Event) bool { return e.Seq <= seq })
+// abridged bounds a list of the events after a sequence, which are reported outside the budget.
+func abridged(events []memory.Event, after int64) []memory.Event {
+	events = slices.DeleteFunc(slices.Clone(events), func(e memory.Event) bool { return e.Seq <= after })
+	return mapSlice(events[max(0, len(events)-maxLooseEnds):], func(e memory.Event) memory.Event {
+		e.Text, e.Payload, e.PayloadFormat = strings.ToValidUTF8(e.Text[:min(len(e.Text), maxLooseText)], ""), nil, ""
+		return e
+	})
 }
 
 // GetWindow cuts a window from a history that this service holds.
 func (a *App) GetWindow(ctx context.Context, user, conversation string, budget, maxEvents int) (w Window, err error) {
-	err = a.readConversation(ctx, user, conversation, func(s *scopeTx, c episodic.Conversation) error {
+	_, scope, err := authorize(ctx, mayRead, Owner{User: user})
+	if err != nil {
+		return w, err
+	}
+	err = a.withResident(ctx, scope.ID(), a.model.get().id, func(s *scopeTx, index *resident) error {
+		c, found, err := episodic.ConversationNamed(ctx, s.tx, s.ID, conversation)
+		if err != nil || !found {
+			return err
+		}
 		if c.History != memory.HeldByService {
 			return errOwner(c, "it has no window here: open the conversation instead")
 		}
@@ -179,8 +197,11 @@ func (a *App) GetWindow(ctx context.Context, user, conversation string, budget, 
 		if err != nil {
 			return err
 		}
-		t, err := s.readTail(ctx, c, compaction, budget)
+		t, err := s.readTail(ctx, c, compaction, budget, true)
 		if err != nil {
+			return err
+		}
+		if t, err = (&vetter{scopeTx: s, index: index}).tail(ctx, t); err != nil {
 			return err
 		}
 		w, err = t.cut(budget, maxEvents, asMessages)

@@ -183,7 +183,7 @@ func TestStateIsBytesAndExpires(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, entry, got)
 		}
-		assert.Zero(t, must(working.Revision(ctx, tx, ada, "c", "k", noon.Add(time.Hour))))
+		assert.Zero(t, must(working.Head(ctx, tx, ada, "c", "k", noon.Add(time.Hour))))
 		assert.Empty(t, must(store.StateEntries.ScopesWithExpired(ctx, tx, noon, 10)))
 		assert.Equal(t, []store.ScopeID{ada}, must(store.StateEntries.ScopesWithExpired(ctx, tx, noon.Add(time.Hour), 10)))
 	})

@@ -102,7 +102,7 @@ func TestSQLiteFilesArePrivate(t *testing.T) {
 // keysOf lists each table as "name: primary key", from the database's own catalogue.
 var keysOf = map[string]string{
 	"sqlite": `SELECT t.name || ': ' || COALESCE((SELECT group_concat(name, ', ' ORDER BY pk) FROM pragma_table_info(t.name) WHERE pk > 0), '')
-		FROM sqlite_schema t WHERE type = 'table'`,
+		FROM sqlite_schema t WHERE type = 'table' AND name NOT LIKE 'sqlite_stat%'`,
 	"postgres": `SELECT relname || ': ' || COALESCE((SELECT substring(pg_get_constraintdef(k.oid) FROM '\((.*)\)') FROM pg_constraint k
 		WHERE conrelid = c.oid AND contype = 'p'), '') FROM pg_class c WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace`,
 }

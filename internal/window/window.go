@@ -3,19 +3,29 @@
 package window
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/carryover-memory/carryover/memory"
 )
 
 // Grouped is a history in parts that can each be kept or left out whole.
 type Grouped struct {
-	Groups     [][]memory.Event // oldest first
-	Unanswered []memory.Event   // calls with no result
-	Orphans    []memory.Event   // results with no call
+	Groups [][]memory.Event // oldest first
+	LooseEnds
 }
 
-// Group sorts events, which are in order, into groups and leftovers.
+// LooseEnds are the events that no group can hold.
+type LooseEnds struct {
+	Unanswered []memory.Event // calls, each with only the ids that have no result
+	Orphans    []memory.Event // results with no call
+	Stranded   []memory.Event // results whose call is left out for another reason
+}
+
+// Group sorts events, which are in order, into groups and loose ends.
 func Group(events []memory.Event) Grouped {
-	partners, broken := pair(events)
+	partners, unmatched := pair(events)
+	broken := spread(slices.Collect(maps.Keys(unmatched)), partners)
 	var (
 		grouped Grouped
 		kept    []int
@@ -23,9 +33,12 @@ func Group(events []memory.Event) Grouped {
 	for i, event := range events {
 		switch {
 		case broken[i] && isCall(event):
+			event.CallIDs = unmatched[i]
 			grouped.Unanswered = append(grouped.Unanswered, event)
-		case broken[i]:
+		case broken[i] && len(partners[i]) == 0:
 			grouped.Orphans = append(grouped.Orphans, event)
+		case broken[i]:
+			grouped.Stranded = append(grouped.Stranded, event)
 		case !event.Reasoning || leadsSomewhere(events, broken, i):
 			kept = append(kept, i)
 		}
@@ -61,10 +74,9 @@ func leadsSomewhere(events []memory.Event, broken []bool, i int) bool {
 	return false
 }
 
-// pair links calls with results. An event with a loose end is broken, and so is every event linked to a broken one.
-func pair(events []memory.Event) (partners [][]int, broken []bool) {
-	partners, broken = make([][]int, len(events)), make([]bool, len(events))
-	var loose []int
+// pair links calls with results, and returns each event's ids that found no partner.
+func pair(events []memory.Event) (partners [][]int, unmatched map[int][]string) {
+	partners, unmatched = make([][]int, len(events)), map[int][]string{}
 	waiting := map[string]int{}
 	for i, event := range events {
 		for _, id := range event.CallIDs {
@@ -72,24 +84,30 @@ func pair(events []memory.Event) (partners [][]int, broken []bool) {
 			switch {
 			case isCall(event):
 				if waiting[id] = i; found && call != i {
-					loose = append(loose, call)
+					unmatched[call] = append(unmatched[call], id)
 				}
 			case found:
 				partners[call], partners[i] = append(partners[call], i), append(partners[i], call)
 				delete(waiting, id)
 			default:
-				loose = append(loose, i)
+				unmatched[i] = append(unmatched[i], id)
 			}
 		}
 	}
-	for _, call := range waiting {
-		loose = append(loose, call)
+	for _, id := range slices.Sorted(maps.Keys(waiting)) {
+		unmatched[waiting[id]] = append(unmatched[waiting[id]], id)
 	}
-	for len(loose) > 0 {
-		i := loose[0]
-		if loose = loose[1:]; !broken[i] {
-			broken[i], loose = true, append(loose, partners[i]...)
+	return partners, unmatched
+}
+
+// spread marks some events, and every event that is linked to a marked one.
+func spread(from []int, partners [][]int) []bool {
+	marked := make([]bool, len(partners))
+	for len(from) > 0 {
+		i := from[0]
+		if from = from[1:]; !marked[i] {
+			marked[i], from = true, append(from, partners[i]...)
 		}
 	}
-	return partners, broken
+	return marked
 }

@@ -49,9 +49,9 @@ func TestGroup(t *testing.T) {
 		"user think say call:a call:b result:b result:a think say": "user | think say call:a call:b result:b result:a | think say",
 		"call:a result:a call:a result:a":                          "call:a result:a | call:a result:a",
 		"call:a user result:a":                                     "call:a user result:a",
-		"user think call:a user result:b":                          "user | user; unanswered call:a; orphans result:b",
-		"think call:a call:b result:b":                             "think call:b result:b; unanswered call:a",
-		"call:a,b result:a say":                                    "say; unanswered call:a,b; orphans result:a",
+		"user think call:a user result:b":                          "user | user; unanswered a; orphans result:b",
+		"think call:a call:b result:b":                             "think call:b result:b; unanswered a",
+		"call:a,b result:a say":                                    "say; unanswered b; stranded result:a",
 	} {
 		grouped := window.Group(history(strings.Fields(given)...))
 		var groups []string
@@ -60,10 +60,13 @@ func TestGroup(t *testing.T) {
 		}
 		got := strings.Join(groups, " | ")
 		if len(grouped.Unanswered) > 0 {
-			got += "; unanswered " + spell(grouped.Unanswered)
+			got += "; unanswered " + strings.Join(grouped.Unanswered[0].CallIDs, ",")
 		}
 		if len(grouped.Orphans) > 0 {
 			got += "; orphans " + spell(grouped.Orphans)
+		}
+		if len(grouped.Stranded) > 0 {
+			got += "; stranded " + spell(grouped.Stranded)
 		}
 		assert.Equal(t, want, got, given)
 	}
@@ -86,7 +89,7 @@ func TestEveryGroupIsWholeAndOnlyReasoningGoesUnreported(t *testing.T) {
 			require.False(t, group[len(group)-1].Reasoning)
 		}
 		isReasoning := func(e memory.Event) bool { return e.Reasoning }
-		all := slices.Concat(slices.Concat(grouped.Groups...), grouped.Unanswered, grouped.Orphans)
-		require.ElementsMatch(t, slices.DeleteFunc(events, isReasoning), slices.DeleteFunc(all, isReasoning))
+		all := slices.Concat(slices.Concat(grouped.Groups...), grouped.Unanswered, grouped.Orphans, grouped.Stranded)
+		require.ElementsMatch(t, strings.Fields(spell(slices.DeleteFunc(events, isReasoning))), strings.Fields(spell(slices.DeleteFunc(all, isReasoning))))
 	})
 }

@@ -25,13 +25,19 @@ func HideSuffix(ctx context.Context, tx store.Tx, scope store.ScopeID, from Posi
 		Hidden, scope, from.Conversation, from.Seq)
 }
 
-// DiscardSuffix takes the hidden events from a position on out of memory too.
-func DiscardSuffix(ctx context.Context, tx store.Tx, scope store.ScopeID, from Position) error {
+// DiscardSuffix takes the hidden events from a position on out of memory too, and counts them.
+func DiscardSuffix(ctx context.Context, tx store.Tx, scope store.ScopeID, from Position) (int64, error) {
 	if err := store.Passages.Delete(ctx, tx, scope, "AND conversation = ? AND seq >= ?", from.Conversation, from.Seq); err != nil {
-		return err
+		return 0, err
 	}
-	return tx.Exec(ctx, "UPDATE events SET standing = ? WHERE scope_id = ? AND conversation = ? AND seq >= ? AND standing = ?",
+	return tx.Affect(ctx, "UPDATE events SET standing = ? WHERE scope_id = ? AND conversation = ? AND seq >= ? AND standing = ?",
 		Discarded, scope, from.Conversation, from.Seq, Hidden)
+}
+
+// LastForked returns the last of a conversation's events that a fork took, or 0.
+func LastForked(ctx context.Context, tx store.Tx, scope store.ScopeID, name string) (seq int64, err error) {
+	_, err = tx.Row(ctx, []any{&seq}, "SELECT COALESCE(MAX(forked_at_seq), 0) FROM conversations WHERE scope_id = ? AND forked_from = ?", scope, name)
+	return seq, err
 }
 
 // InsertCut records a cut.

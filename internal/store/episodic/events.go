@@ -190,11 +190,12 @@ func EachEvent(ctx context.Context, tx store.Tx, scope store.ScopeID, fn func(Ev
 	return eventTexts.Each(ctx, tx, scope, fn, "")
 }
 
-// RewriteEvent replaces an event's text, and drops its payload and its passages.
-func RewriteEvent(ctx context.Context, tx store.Tx, scope store.ScopeID, at Position, text string) error {
-	if err := store.Passages.Delete(ctx, tx, scope, "AND conversation = ? AND seq = ?", at.Conversation, at.Seq); err != nil {
-		return err
+// RewriteEvent replaces an event's text, and drops its payload and its passages. It reports whether it had any.
+func RewriteEvent(ctx context.Context, tx store.Tx, scope store.ScopeID, at Position, text string) (indexed bool, err error) {
+	dropped, err := tx.Affect(ctx, "DELETE FROM passages WHERE scope_id = ? AND conversation = ? AND seq = ?", scope, at.Conversation, at.Seq)
+	if err != nil {
+		return false, err
 	}
-	return tx.Exec(ctx, "UPDATE events SET text = ?, payload = NULL, payload_format = '' WHERE scope_id = ? AND conversation = ? AND seq = ?",
+	return dropped > 0, tx.Exec(ctx, "UPDATE events SET text = ?, payload = NULL, payload_format = '' WHERE scope_id = ? AND conversation = ? AND seq = ?",
 		text, scope, at.Conversation, at.Seq)
 }

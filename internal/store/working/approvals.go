@@ -64,9 +64,9 @@ func DropPausedStates(ctx context.Context, tx store.Tx, scope store.ScopeID, con
 
 const liveApproval = "status IN ('pending', 'granted')"
 
-// LiveApprovals reads a conversation's approvals that are stored as pending or granted.
-func LiveApprovals(ctx context.Context, tx store.Tx, scope store.ScopeID, conversation string) ([]Approval, error) {
-	return approvals.Select(ctx, tx, scope, "AND conversation = ? AND "+liveApproval, conversation)
+// LiveApprovals reads some conversations' approvals that are stored as pending or granted.
+func LiveApprovals(ctx context.Context, tx store.Tx, scope store.ScopeID, conversations ...string) ([]Approval, error) {
+	return approvals.Select(ctx, tx, scope, "AND conversation IN ? AND "+liveApproval, conversations)
 }
 
 // ListApprovals lists approvals, the last requested first. One whose time has run out is selected as void.

@@ -7,6 +7,7 @@ import (
 // Listing selects tasks, approvals or effects. Its zero value selects all.
 type Listing struct {
 	Status        string
+	ExceptStatus  string
 	Conversations []string
 	BeforeOrdinal int64
 }
@@ -15,6 +16,7 @@ type Listing struct {
 func (l Listing) filter(status string, limit int, statusArgs ...any) store.Filter {
 	var f store.Filter
 	f.And(l.Status != "", status+" = ?", append(statusArgs, l.Status)...)
+	f.And(l.ExceptStatus != "", status+" <> ?", append(statusArgs, l.ExceptStatus)...)
 	f.And(len(l.Conversations) > 0, "conversation IN ?", l.Conversations)
 	f.And(l.BeforeOrdinal > 0, "ordinal < ?", l.BeforeOrdinal)
 	f.Then("ORDER BY ordinal DESC LIMIT ?", limit)

@@ -18,10 +18,10 @@ var entries = store.Rows[memory.StateEntry]{
 	},
 }
 
-var revisions = store.Rows[int64]{
+var heads = store.Rows[memory.StateEntry]{
 	Table:   store.StateEntries,
-	Columns: "revision",
-	Fields:  func(revision *int64) []any { return []any{revision} },
+	Columns: "revision, manifest",
+	Fields:  func(e *memory.StateEntry) []any { return []any{&e.Revision, store.JSON(&e.Manifest)} },
 }
 
 const liveEntry = "AND conversation = ? AND name = ? AND (expires_at IS NULL OR expires_at > ?)"
@@ -31,10 +31,10 @@ func Get(ctx context.Context, tx store.Tx, scope store.ScopeID, conversation, ke
 	return entries.Find(ctx, tx, scope, liveEntry, conversation, key, store.Time(&now))
 }
 
-// Revision returns an entry's revision, or 0 if it is absent or has expired.
-func Revision(ctx context.Context, tx store.Tx, scope store.ScopeID, conversation, key string, now time.Time) (int64, error) {
-	revision, _, err := revisions.Find(ctx, tx, scope, liveEntry, conversation, key, store.Time(&now))
-	return revision, err
+// Head reads an entry's revision and manifest, which are zero if it is absent or has expired.
+func Head(ctx context.Context, tx store.Tx, scope store.ScopeID, conversation, key string, now time.Time) (memory.StateEntry, error) {
+	head, _, err := heads.Find(ctx, tx, scope, liveEntry, conversation, key, store.Time(&now))
+	return head, err
 }
 
 // Sized is an entry and the length of its value, which it holds only if that was asked for.

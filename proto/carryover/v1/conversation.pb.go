@@ -284,10 +284,12 @@ type CreateConversationRequest struct {
 	ParentCallId string    `protobuf:"bytes,10,opt,name=parent_call_id,json=parentCallId,proto3" json:"parent_call_id,omitempty"`
 	JoinKeys     *JoinKeys `protobuf:"bytes,11,opt,name=join_keys,json=joinKeys,proto3" json:"join_keys,omitempty"`
 	// The history to begin with, for this service to hold from now on.
-	Snapshot      *Snapshot `protobuf:"bytes,12,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
-	RequestId     string    `protobuf:"bytes,13,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Snapshot  *Snapshot `protobuf:"bytes,12,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
+	RequestId string    `protobuf:"bytes,13,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Lets memory learn from the snapshot's events. It is off because an old snapshot may hold what has since been forgotten.
+	LearnFromSnapshot bool `protobuf:"varint,14,opt,name=learn_from_snapshot,json=learnFromSnapshot,proto3" json:"learn_from_snapshot,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *CreateConversationRequest) Reset() {
@@ -409,6 +411,13 @@ func (x *CreateConversationRequest) GetRequestId() string {
 		return x.RequestId
 	}
 	return ""
+}
+
+func (x *CreateConversationRequest) GetLearnFromSnapshot() bool {
+	if x != nil {
+		return x.LearnFromSnapshot
+	}
+	return false
 }
 
 type CreateConversationResponse struct {
@@ -1180,16 +1189,19 @@ type Window struct {
 	Summary string `protobuf:"bytes,1,opt,name=summary,proto3" json:"summary,omitempty"`
 	// The newest events, oldest first.
 	Events []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
-	// Calls that have no result. They are left out, and no result is made up.
+	// Events with calls that have no result, each with only those call ids. No result is made up.
+	// These three lists are of events that are left out: the latest 100, without payloads, and with text cut to 1 KiB.
 	UnansweredCalls []*Event `protobuf:"bytes,3,rep,name=unanswered_calls,json=unansweredCalls,proto3" json:"unanswered_calls,omitempty"`
-	// Results whose call is not in the window. They are left out.
+	// Results whose call is not in the history.
 	OrphanResults []*Event `protobuf:"bytes,4,rep,name=orphan_results,json=orphanResults,proto3" json:"orphan_results,omitempty"`
 	// The summary and the events, in o200k_base tokens. A payload counts as a token for every three bytes, if that is more than its text.
 	Tokens int32 `protobuf:"varint,5,opt,name=tokens,proto3" json:"tokens,omitempty"`
 	// Older events that no compaction covers were left out for lack of room.
-	Truncated     bool `protobuf:"varint,6,opt,name=truncated,proto3" json:"truncated,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Truncated bool `protobuf:"varint,6,opt,name=truncated,proto3" json:"truncated,omitempty"`
+	// Results that did arrive, for an event whose other calls have none.
+	StrandedResults []*Event `protobuf:"bytes,7,rep,name=stranded_results,json=strandedResults,proto3" json:"stranded_results,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Window) Reset() {
@@ -1262,6 +1274,13 @@ func (x *Window) GetTruncated() bool {
 		return x.Truncated
 	}
 	return false
+}
+
+func (x *Window) GetStrandedResults() []*Event {
+	if x != nil {
+		return x.StrandedResults
+	}
+	return nil
 }
 
 type GetWindowRequest struct {
@@ -1384,7 +1403,7 @@ type CompactConversationRequest struct {
 	Conversation string                 `protobuf:"bytes,2,opt,name=conversation,proto3" json:"conversation,omitempty"`
 	// The last event that the summary covers. If that event has since been cut, the answer is ABORTED.
 	ToSeq int64 `protobuf:"varint,3,opt,name=to_seq,json=toSeq,proto3" json:"to_seq,omitempty"`
-	// It covers everything up to to_seq, and replaces any earlier compaction. If empty, the server writes an extractive one.
+	// It covers everything up to to_seq, and replaces any compaction that covers no more. If empty, the server writes an extractive one.
 	Summary       string    `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
 	Manifest      *Manifest `protobuf:"bytes,5,opt,name=manifest,proto3" json:"manifest,omitempty"`
 	RequestId     string    `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
@@ -1637,7 +1656,7 @@ const file_carryover_v1_conversation_proto_rawDesc = "" +
 	"\aversion\x18\x01 \x01(\x05B\x0f\x9a\x84\x1c\v\b\x01)\x00\x00\x00\x00\x00\x00\xf0?R\aversion\x125\n" +
 	"\x06events\x18\x02 \x03(\v2\x13.carryover.v1.EventB\b\x9a\x84\x1c\x04 \xa0\x8d\x06R\x06events\x12\"\n" +
 	"\asummary\x18\x03 \x01(\tB\b\x9a\x84\x1c\x04\x18\x80\x80\x04R\asummary\x12+\n" +
-	"\x11summarized_events\x18\x04 \x01(\x05R\x10summarizedEvents\"\xa9\x04\n" +
+	"\x11summarized_events\x18\x04 \x01(\x05R\x10summarizedEvents\"\xd9\x04\n" +
 	"\x19CreateConversationRequest\x12\x1c\n" +
 	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12*\n" +
 	"\fconversation\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\fconversation\x12\x1d\n" +
@@ -1655,7 +1674,8 @@ const file_carryover_v1_conversation_proto_rawDesc = "" +
 	"\tjoin_keys\x18\v \x01(\v2\x16.carryover.v1.JoinKeysR\bjoinKeys\x122\n" +
 	"\bsnapshot\x18\f \x01(\v2\x16.carryover.v1.SnapshotR\bsnapshot\x12%\n" +
 	"\n" +
-	"request_id\x18\r \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\"\\\n" +
+	"request_id\x18\r \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\x12.\n" +
+	"\x13learn_from_snapshot\x18\x0e \x01(\bR\x11learnFromSnapshot\"\\\n" +
 	"\x1aCreateConversationResponse\x12>\n" +
 	"\fconversation\x18\x01 \x01(\v2\x1a.carryover.v1.ConversationR\fconversation\"d\n" +
 	"\x16GetConversationRequest\x12\x1c\n" +
@@ -1711,14 +1731,15 @@ const file_carryover_v1_conversation_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\"[\n" +
 	"\x19CloseConversationResponse\x12>\n" +
-	"\fconversation\x18\x01 \x01(\v2\x1a.carryover.v1.ConversationR\fconversation\"\x81\x02\n" +
+	"\fconversation\x18\x01 \x01(\v2\x1a.carryover.v1.ConversationR\fconversation\"\xc1\x02\n" +
 	"\x06Window\x12\x18\n" +
 	"\asummary\x18\x01 \x01(\tR\asummary\x12+\n" +
 	"\x06events\x18\x02 \x03(\v2\x13.carryover.v1.EventR\x06events\x12>\n" +
 	"\x10unanswered_calls\x18\x03 \x03(\v2\x13.carryover.v1.EventR\x0funansweredCalls\x12:\n" +
 	"\x0eorphan_results\x18\x04 \x03(\v2\x13.carryover.v1.EventR\rorphanResults\x12\x16\n" +
 	"\x06tokens\x18\x05 \x01(\x05R\x06tokens\x12\x1c\n" +
-	"\ttruncated\x18\x06 \x01(\bR\ttruncated\"\xd9\x01\n" +
+	"\ttruncated\x18\x06 \x01(\bR\ttruncated\x12>\n" +
+	"\x10stranded_results\x18\a \x03(\v2\x13.carryover.v1.EventR\x0fstrandedResults\"\xd9\x01\n" +
 	"\x10GetWindowRequest\x12\x1c\n" +
 	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12,\n" +
 	"\fconversation\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\fconversation\x12&\n" +
@@ -1824,35 +1845,36 @@ var file_carryover_v1_conversation_proto_depIdxs = []int32{
 	26, // 19: carryover.v1.Window.events:type_name -> carryover.v1.Event
 	26, // 20: carryover.v1.Window.unanswered_calls:type_name -> carryover.v1.Event
 	26, // 21: carryover.v1.Window.orphan_results:type_name -> carryover.v1.Event
-	16, // 22: carryover.v1.GetWindowResponse.window:type_name -> carryover.v1.Window
-	28, // 23: carryover.v1.CompactConversationRequest.manifest:type_name -> carryover.v1.Manifest
-	29, // 24: carryover.v1.CompactConversationResponse.summary:type_name -> carryover.v1.Summary
-	1,  // 25: carryover.v1.GetSnapshotResponse.snapshot:type_name -> carryover.v1.Snapshot
-	2,  // 26: carryover.v1.ConversationService.CreateConversation:input_type -> carryover.v1.CreateConversationRequest
-	4,  // 27: carryover.v1.ConversationService.GetConversation:input_type -> carryover.v1.GetConversationRequest
-	6,  // 28: carryover.v1.ConversationService.ListConversations:input_type -> carryover.v1.ListConversationsRequest
-	8,  // 29: carryover.v1.ConversationService.FindConversations:input_type -> carryover.v1.FindConversationsRequest
-	10, // 30: carryover.v1.ConversationService.UpdateConversation:input_type -> carryover.v1.UpdateConversationRequest
-	12, // 31: carryover.v1.ConversationService.ForkConversation:input_type -> carryover.v1.ForkConversationRequest
-	14, // 32: carryover.v1.ConversationService.CloseConversation:input_type -> carryover.v1.CloseConversationRequest
-	17, // 33: carryover.v1.ConversationService.GetWindow:input_type -> carryover.v1.GetWindowRequest
-	19, // 34: carryover.v1.ConversationService.CompactConversation:input_type -> carryover.v1.CompactConversationRequest
-	21, // 35: carryover.v1.ConversationService.GetSnapshot:input_type -> carryover.v1.GetSnapshotRequest
-	3,  // 36: carryover.v1.ConversationService.CreateConversation:output_type -> carryover.v1.CreateConversationResponse
-	5,  // 37: carryover.v1.ConversationService.GetConversation:output_type -> carryover.v1.GetConversationResponse
-	7,  // 38: carryover.v1.ConversationService.ListConversations:output_type -> carryover.v1.ListConversationsResponse
-	9,  // 39: carryover.v1.ConversationService.FindConversations:output_type -> carryover.v1.FindConversationsResponse
-	11, // 40: carryover.v1.ConversationService.UpdateConversation:output_type -> carryover.v1.UpdateConversationResponse
-	13, // 41: carryover.v1.ConversationService.ForkConversation:output_type -> carryover.v1.ForkConversationResponse
-	15, // 42: carryover.v1.ConversationService.CloseConversation:output_type -> carryover.v1.CloseConversationResponse
-	18, // 43: carryover.v1.ConversationService.GetWindow:output_type -> carryover.v1.GetWindowResponse
-	20, // 44: carryover.v1.ConversationService.CompactConversation:output_type -> carryover.v1.CompactConversationResponse
-	22, // 45: carryover.v1.ConversationService.GetSnapshot:output_type -> carryover.v1.GetSnapshotResponse
-	36, // [36:46] is the sub-list for method output_type
-	26, // [26:36] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	26, // 22: carryover.v1.Window.stranded_results:type_name -> carryover.v1.Event
+	16, // 23: carryover.v1.GetWindowResponse.window:type_name -> carryover.v1.Window
+	28, // 24: carryover.v1.CompactConversationRequest.manifest:type_name -> carryover.v1.Manifest
+	29, // 25: carryover.v1.CompactConversationResponse.summary:type_name -> carryover.v1.Summary
+	1,  // 26: carryover.v1.GetSnapshotResponse.snapshot:type_name -> carryover.v1.Snapshot
+	2,  // 27: carryover.v1.ConversationService.CreateConversation:input_type -> carryover.v1.CreateConversationRequest
+	4,  // 28: carryover.v1.ConversationService.GetConversation:input_type -> carryover.v1.GetConversationRequest
+	6,  // 29: carryover.v1.ConversationService.ListConversations:input_type -> carryover.v1.ListConversationsRequest
+	8,  // 30: carryover.v1.ConversationService.FindConversations:input_type -> carryover.v1.FindConversationsRequest
+	10, // 31: carryover.v1.ConversationService.UpdateConversation:input_type -> carryover.v1.UpdateConversationRequest
+	12, // 32: carryover.v1.ConversationService.ForkConversation:input_type -> carryover.v1.ForkConversationRequest
+	14, // 33: carryover.v1.ConversationService.CloseConversation:input_type -> carryover.v1.CloseConversationRequest
+	17, // 34: carryover.v1.ConversationService.GetWindow:input_type -> carryover.v1.GetWindowRequest
+	19, // 35: carryover.v1.ConversationService.CompactConversation:input_type -> carryover.v1.CompactConversationRequest
+	21, // 36: carryover.v1.ConversationService.GetSnapshot:input_type -> carryover.v1.GetSnapshotRequest
+	3,  // 37: carryover.v1.ConversationService.CreateConversation:output_type -> carryover.v1.CreateConversationResponse
+	5,  // 38: carryover.v1.ConversationService.GetConversation:output_type -> carryover.v1.GetConversationResponse
+	7,  // 39: carryover.v1.ConversationService.ListConversations:output_type -> carryover.v1.ListConversationsResponse
+	9,  // 40: carryover.v1.ConversationService.FindConversations:output_type -> carryover.v1.FindConversationsResponse
+	11, // 41: carryover.v1.ConversationService.UpdateConversation:output_type -> carryover.v1.UpdateConversationResponse
+	13, // 42: carryover.v1.ConversationService.ForkConversation:output_type -> carryover.v1.ForkConversationResponse
+	15, // 43: carryover.v1.ConversationService.CloseConversation:output_type -> carryover.v1.CloseConversationResponse
+	18, // 44: carryover.v1.ConversationService.GetWindow:output_type -> carryover.v1.GetWindowResponse
+	20, // 45: carryover.v1.ConversationService.CompactConversation:output_type -> carryover.v1.CompactConversationResponse
+	22, // 46: carryover.v1.ConversationService.GetSnapshot:output_type -> carryover.v1.GetSnapshotResponse
+	37, // [37:47] is the sub-list for method output_type
+	27, // [27:37] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_carryover_v1_conversation_proto_init() }

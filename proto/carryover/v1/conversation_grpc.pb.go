@@ -53,6 +53,7 @@ type ConversationServiceClient interface {
 	// Closing a subagent's conversation appends its final message to the parent.
 	CloseConversation(ctx context.Context, in *CloseConversationRequest, opts ...grpc.CallOption) (*CloseConversationResponse, error)
 	// GetWindow returns as much of the history as fits a budget, in a shape that a model accepts.
+	// Words that state a fact which has ended are masked, and their event loses its payload.
 	GetWindow(ctx context.Context, in *GetWindowRequest, opts ...grpc.CallOption) (*GetWindowResponse, error)
 	// CompactConversation has a summary stand in for the start of the history in windows. The events stay.
 	CompactConversation(ctx context.Context, in *CompactConversationRequest, opts ...grpc.CallOption) (*CompactConversationResponse, error)
@@ -190,6 +191,7 @@ type ConversationServiceServer interface {
 	// Closing a subagent's conversation appends its final message to the parent.
 	CloseConversation(context.Context, *CloseConversationRequest) (*CloseConversationResponse, error)
 	// GetWindow returns as much of the history as fits a budget, in a shape that a model accepts.
+	// Words that state a fact which has ended are masked, and their event loses its payload.
 	GetWindow(context.Context, *GetWindowRequest) (*GetWindowResponse, error)
 	// CompactConversation has a summary stand in for the start of the history in windows. The events stay.
 	CompactConversation(context.Context, *CompactConversationRequest) (*CompactConversationResponse, error)

@@ -141,13 +141,13 @@ type Manifest struct {
 	// Who answers for it, such as an agent or a service. It is a label, and grants nothing.
 	Owner string `protobuf:"bytes,1,opt,name=owner,proto3" json:"owner,omitempty"`
 	// Unspecified means LIFETIME_DURATION if there is a ttl, and LIFETIME_RUN if there is a run_id.
-	// Otherwise a fact or a user's state entry lasts for good, and the rest as long as their conversation.
+	// Otherwise a fact, a summary or a user's state entry lasts for good, and the rest as long as their conversation.
 	Lifetime Lifetime `protobuf:"varint,2,opt,name=lifetime,proto3,enum=carryover.v1.Lifetime" json:"lifetime,omitempty"`
 	// With LIFETIME_DURATION: how long it lives after it is written, a hundred years at most.
 	Ttl *durationpb.Duration `protobuf:"bytes,3,opt,name=ttl,proto3" json:"ttl,omitempty"`
 	// With LIFETIME_RUN: the only run that it is handed back to.
 	RunId string `protobuf:"bytes,4,opt,name=run_id,json=runId,proto3" json:"run_id,omitempty"`
-	// A category such as "pii". A sensitive state entry, summary or handle is handed back only on request.
+	// A category such as "pii". An opening then hands it back only on request.
 	Sensitivity string `protobuf:"bytes,5,opt,name=sensitivity,proto3" json:"sensitivity,omitempty"`
 	// How long after it is written it can be used as it is. Then it is listed for refresh. Unset means for ever.
 	FreshFor *durationpb.Duration `protobuf:"bytes,6,opt,name=fresh_for,json=freshFor,proto3" json:"fresh_for,omitempty"`

@@ -184,7 +184,7 @@ type OpenConversationRequest struct {
 	JoinKeys *JoinKeys `protobuf:"bytes,11,opt,name=join_keys,json=joinKeys,proto3" json:"join_keys,omitempty"`
 	// Leaves the history out of the context, for a caller that sends the window's events as messages. It still counts in the budget.
 	HistoryAsEvents bool `protobuf:"varint,12,opt,name=history_as_events,json=historyAsEvents,proto3" json:"history_as_events,omitempty"`
-	// Hands back sensitive state entries, summaries and handles too.
+	// Hands back what has a sensitivity in its manifest too.
 	IncludeSensitive bool `protobuf:"varint,13,opt,name=include_sensitive,json=includeSensitive,proto3" json:"include_sensitive,omitempty"`
 	// The history, in a conversation whose caller holds it. It is not stored.
 	Snapshot *Snapshot `protobuf:"bytes,14,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
@@ -338,6 +338,7 @@ type OpenConversationResponse struct {
 	// The context, and the window if that is apart from it.
 	Tokens int32 `protobuf:"varint,4,opt,name=tokens,proto3" json:"tokens,omitempty"`
 	// The sections, as data. Each holds exactly what was replayed.
+	// The window has payloads only with history_as_events.
 	Window *Window `protobuf:"bytes,5,opt,name=window,proto3" json:"window,omitempty"`
 	// Where the provider holds the history. It never comes with a window.
 	Handle *ProviderHandle `protobuf:"bytes,6,opt,name=handle,proto3" json:"handle,omitempty"`
@@ -346,7 +347,7 @@ type OpenConversationResponse struct {
 	State    []*StateEntry `protobuf:"bytes,8,rep,name=state,proto3" json:"state,omitempty"`
 	Profile  []*RecallItem `protobuf:"bytes,9,rep,name=profile,proto3" json:"profile,omitempty"`
 	Recalled []*RecallItem `protobuf:"bytes,10,rep,name=recalled,proto3" json:"recalled,omitempty"`
-	// This conversation's approvals, less those that were claimed.
+	// This conversation's approvals and, in a fork, those of the history that it took: the latest 20 that are unclaimed, and 5 that are claimed.
 	Approvals []*Approval `protobuf:"bytes,11,rep,name=approvals,proto3" json:"approvals,omitempty"`
 	// The user's other open tasks, without their steps.
 	OtherTasks    []*Task `protobuf:"bytes,12,rep,name=other_tasks,json=otherTasks,proto3" json:"other_tasks,omitempty"`

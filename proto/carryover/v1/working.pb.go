@@ -230,7 +230,8 @@ type PutStateRequest struct {
 	// The revision that the entry must have; 0 means that it must not exist. Unset always writes.
 	Revision *int64 `protobuf:"varint,5,opt,name=revision,proto3,oneof" json:"revision,omitempty"`
 	// Short for manifest.replay.
-	Replay        Replay    `protobuf:"varint,6,opt,name=replay,proto3,enum=carryover.v1.Replay" json:"replay,omitempty"`
+	Replay Replay `protobuf:"varint,6,opt,name=replay,proto3,enum=carryover.v1.Replay" json:"replay,omitempty"`
+	// With neither, an entry that exists keeps the manifest that it has.
 	Manifest      *Manifest `protobuf:"bytes,7,opt,name=manifest,proto3" json:"manifest,omitempty"`
 	RequestId     string    `protobuf:"bytes,8,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields

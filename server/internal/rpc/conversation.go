@@ -27,7 +27,7 @@ func (s conversationService) CreateConversation(ctx context.Context, req *pb.Cre
 	}
 	c, err := s.app.CreateConversation(ctx, app.NewConversation{
 		User: req.User, Name: req.Conversation, Title: req.Title, Handle: fromHandle(req.Handle), JoinKeys: fromJoinKeys(req.JoinKeys),
-		Snapshot: snapshot, Request: requestOf(req),
+		Snapshot: snapshot, LearnFromSnapshot: req.LearnFromSnapshot, Request: requestOf(req),
 		Declaration: memory.Declaration{
 			Agent: req.Agent, History: fromEnum[memory.HistoryOwner](req.History), KeepCopy: req.KeepCopy, Standalone: req.Standalone,
 			Parent: req.Parent, ParentCallID: req.ParentCallId,
@@ -128,6 +128,6 @@ func toConversation(c app.Conversation) *pb.Conversation {
 func toWindow(w app.Window) *pb.Window {
 	return &pb.Window{
 		Summary: w.Summary, Events: each(w.Events, toEvent), UnansweredCalls: each(w.Unanswered, toEvent), OrphanResults: each(w.Orphans, toEvent),
-		Tokens: int32(w.Tokens), Truncated: w.Truncated,
+		StrandedResults: each(w.Stranded, toEvent), Tokens: int32(w.Tokens), Truncated: w.Truncated,
 	}
 }

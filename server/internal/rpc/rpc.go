@@ -33,14 +33,15 @@ type identified interface {
 	GetRequestId() string
 }
 
-// requestOf fingerprints what a write asks for. Whether to wait is no part of that.
+// requestOf fingerprints what a write asks for. Whether to wait is no part of that, and nor is
+// the expected sequence, which a stateless caller reads anew before it retries.
 func requestOf(req identified) app.Request {
 	if req.GetRequestId() == "" {
 		return app.Request{}
 	}
 	asked := req.ProtoReflect().New()
 	for field, value := range req.ProtoReflect().Range {
-		if field.Name() != "wait" {
+		if field.Name() != "wait" && field.Name() != "expected_seq" {
 			asked.Set(field, value)
 		}
 	}

@@ -159,6 +159,7 @@ func (a *app) snapshotLoad() *cobra.Command {
 		}),
 	}
 	newConversationFlags(cmd, &req)
+	cmd.Flags().BoolVar(&req.LearnFromSnapshot, "learn", false, "let memory learn from its events, even words that have since been forgotten")
 	return cmd
 }
 
