@@ -16,7 +16,7 @@ PYTHON_FILES = $(shell git ls-files '*.py')
 PYTHON_SOURCE = $(shell git ls-files '*.py' | grep -Ev '(^|/)(tests/|test_[^/]*$$|conftest\.py$$)|_test\.py$$')
 
 .PHONY: help build run demo test race bench postgres generate cross
-.PHONY: lint lint-go lint-platforms lint-proto lint-python check-generated
+.PHONY: lint lint-go lint-portable lint-proto lint-python check-generated
 
 help: ## Show this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
@@ -54,7 +54,7 @@ check-generated: $(GO_TOOLS) ## Check that the generated code and go.mod are cur
 	scripts/check-generated.sh
 	go mod tidy -diff
 
-lint: lint-proto check-generated lint-python lint-go lint-platforms ## Run every linter, and check-generated
+lint: lint-proto check-generated lint-python lint-go lint-portable ## Run every linter, and check-generated
 
 lint-proto: $(GO_TOOLS)
 	bin/tools/buf lint
@@ -62,13 +62,9 @@ lint-proto: $(GO_TOOLS)
 lint-go: $(GO_TOOLS)
 	bin/tools/golangci-lint run ./...
 
-# Only the packages with files for other platforms: `make cross` takes minutes for each.
-lint-platforms:
-	@set -e; packages=$$(go list -f '{{if .IgnoredGoFiles}}{{.ImportPath}}{{end}}' ./...); \
-	for platform in $(PLATFORMS); do \
-		echo "go vet for $$platform"; \
-		GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet $$packages; \
-	done
+# The portable code, which a build for x86 leaves out. `make cross` checks the rest, and takes minutes.
+lint-portable:
+	GOOS=linux GOARCH=arm64 go vet $$(go list -f '{{if .IgnoredGoFiles}}{{.ImportPath}}{{end}}' ./...)
 
 lint-python: $(PYTHON_TOOLS)
 	$(if $(PYTHON_FILES),bin/venv/bin/ruff check $(PYTHON_FILES))

@@ -13,6 +13,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/carryover-memory/carryover/client"
 	"github.com/carryover-memory/carryover/internal/servertest"
@@ -334,5 +336,25 @@ func TestJoinKeysFindAConversationAndATraceShowsWhatWasRecalled(t *testing.T) {
 			assert.True(t, record.ExpireTime.AsTime().After(time.Now()))
 		}
 		assert.NotContains(t, s.Dump()["recalls"], "bees")
+	})
+}
+
+func TestAStoreThatFailsMidwayLeavesACompactionOrAnAppendUndone(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *servertest.Server) {
+		ctx := t.Context()
+		say(t, s.Client, "c", numbered(1, 10)...)
+		before := s.Dump()
+		for _, table := range []string{"cuts", "summaries", "requests"} {
+			s.WithoutTable(table, func() {
+				_, err := s.CompactConversation(ctx, &pb.CompactConversationRequest{User: ada, Conversation: "c", ToSeq: 6, Summary: "Up to six."})
+				assert.Equal(t, codes.Internal, status.Code(err))
+				assert.NotContains(t, err.Error(), table, "the cause is for the log")
+			})
+		}
+		s.WithoutTable("passages", func() { // the last table that an append writes
+			_, err := s.AppendEvents(ctx, &pb.AppendEventsRequest{User: ada, Conversation: "c", Events: numbered(11, 12)})
+			assert.Equal(t, codes.Internal, status.Code(err))
+		})
+		assert.Equal(t, before, s.Dump())
 	})
 }

@@ -73,6 +73,14 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
+// expiryAfter gives the zero time, which is never, for a zero ttl.
+func expiryAfter(from time.Time, ttl time.Duration) time.Time {
+	if ttl == 0 {
+		return time.Time{}
+	}
+	return from.Add(ttl).Truncate(time.Microsecond)
+}
+
 // soonest returns the earlier of two deadlines, where zero means none.
 func soonest(a, b time.Time) time.Time {
 	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
@@ -90,4 +98,14 @@ func mapSlice[From, To any](from []From, convert func(From) To) []To {
 		to[i] = convert(item)
 	}
 	return to
+}
+
+// inTurn runs steps until one fails.
+func inTurn(ctx context.Context, steps ...func(context.Context) error) error {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -52,7 +52,7 @@ func (a *App) RequestApproval(ctx context.Context, act ApprovalAct, run PausedRu
 			}
 			approval := working.Approval{Ordinal: s.NextID(), Approval: memory.Approval{
 				ID: id, Conversation: c.Name, Action: w.policy.screen(run.Action), Status: memory.ApprovalPending,
-				Authority: *hashed(act.Authority), AtSeq: c.LastSeq, CreatedAt: s.now, ExpiresAt: memory.Manifest{TTL: run.TTL}.Expiry(s.now),
+				Authority: *hashed(act.Authority), AtSeq: c.LastSeq, CreatedAt: s.now, ExpiresAt: expiryAfter(s.now, run.TTL),
 			}}
 			if err := working.SaveApproval(ctx, s.tx, s.ID, approval); err != nil {
 				return 0, err

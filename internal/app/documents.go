@@ -63,14 +63,6 @@ func (a *App) renewDocuments(ctx context.Context, id store.ScopeID, docs ...*doc
 	return a.update(ctx, id, func(s *scopeTx) error { return working.RenewDocuments(ctx, s.tx, s.ID, revisions, from) })
 }
 
-// expiryAfter gives the zero time, which is never, for a zero ttl.
-func expiryAfter(from time.Time, ttl time.Duration) time.Time {
-	if ttl == 0 {
-		return time.Time{}
-	}
-	return from.Add(ttl).Truncate(time.Microsecond)
-}
-
 // documentReceipt is what the server added to a document.
 type documentReceipt struct {
 	Revision                        int64

@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/carryover-memory/carryover/internal/store/control"
@@ -51,51 +50,6 @@ type Opened struct {
 
 	Entries []Entry
 	Changes []FactChange
-}
-
-// EntryKind is the sort of thing that an Entry accounts for.
-type EntryKind string
-
-// The kinds of entry.
-const (
-	EntryHistory    EntryKind = "history"
-	EntrySummary    EntryKind = "summary"
-	EntryHandle     EntryKind = "handle"
-	EntryToolCall   EntryKind = "tool_call"
-	EntryToolResult EntryKind = "tool_result"
-	EntryTask       EntryKind = "task"
-	EntryState      EntryKind = "state"
-	EntryApproval   EntryKind = "approval"
-	EntryEffect     EntryKind = "effect"
-	EntryFact       EntryKind = "fact"
-	EntryTurn       EntryKind = "turn"
-)
-
-// Entry says whether one thing was replayed, and if not, why. It never holds the thing's value.
-type Entry struct {
-	Kind      EntryKind
-	ID, Owner string
-	Bar       memory.Bar
-}
-
-// The bars that come from the opening itself, not from a manifest.
-const (
-	barBudget     memory.Bar = "budget"
-	barOutdated   memory.Bar = "outdated"
-	barOverridden memory.Bar = "overridden"
-	barProvider   memory.Bar = "provider-holds-it"
-	barCaller     memory.Bar = "caller-holds-it"
-	barOrphan     memory.Bar = "orphan"
-	barVoid       memory.Bar = "void"
-	barClaimed    memory.Bar = "claimed"
-	barUnanswered memory.Bar = "unanswered"
-	barUnchecked  memory.Bar = "authority-not-given"
-	barUnknown    memory.Bar = "outcome-unknown"
-)
-
-// NeedsRefresh reports whether the caller should fetch or check the thing again.
-func (e Entry) NeedsRefresh() bool {
-	return e.Bar.Refreshable() || e.Bar == barUnanswered || e.Bar == barUnchecked || e.Bar == barUnknown
 }
 
 // OpenConversation marks a conversation as running, and then reads what it needs from one snapshot.
@@ -275,32 +229,4 @@ func (o *opener) addStateAndMemory(ctx context.Context, scope control.ScopeName)
 	o.brief.Reserve(-reserved)
 	o.addRecalled()
 	return err
-}
-
-func inTurn(ctx context.Context, steps ...func(context.Context) error) error {
-	for _, step := range steps {
-		if err := step(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// replay adds a thing's notes unless something bars it, accounts for it, and reports whether it was replayed.
-func (o *opener) replay(entry Entry, section retrieval.Section, notes ...retrieval.Note) bool {
-	if entry.Bar == "" && !o.brief.Add(section, notes...) {
-		entry.Bar = barBudget
-	}
-	o.account(entry)
-	return entry.Bar == ""
-}
-
-// account adds an entry to the manifest. The model is told the name of whatever must be refreshed, if there is room.
-func (o *opener) account(entry Entry) {
-	o.out.Entries = append(o.out.Entries, entry)
-	if entry.NeedsRefresh() && entry.Kind != EntryHandle && entry.Kind != EntrySummary {
-		o.brief.Add(retrieval.SectionState, retrieval.Note{
-			Kind: strings.ReplaceAll(string(entry.Kind), "_", " "), Name: entry.ID, Remark: string(entry.Bar), Text: "Check this again before relying on it.",
-		})
-	}
 }

@@ -129,15 +129,34 @@ func (s *Server) As(role string) *client.Client {
 // Logs returns all that the server has logged, at every level.
 func (s *Server) Logs() string { return s.logs.String() }
 
-// Dump returns every value in the database, by table, as text.
-func (s *Server) Dump() map[string]string {
+// open connects to the server's database, and returns the query that lists its tables.
+func (s *Server) open() (_ *sql.DB, listTables string) {
 	s.tb.Helper()
 	driver, source, tables := "pgx", s.Config.DatabaseURL, "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
 	if source == "" {
-		driver, source, tables = "sqlite", filepath.Join(s.Config.DataDir, sqlite.FileName), "SELECT name FROM sqlite_schema WHERE type = 'table'"
+		driver, source, tables = "sqlite", filepath.Join(s.Config.DataDir, sqlite.FileName)+"?_pragma=busy_timeout(30000)", "SELECT name FROM sqlite_schema WHERE type = 'table'"
 	}
 	db, err := sql.Open(driver, source)
 	require.NoError(s.tb, err)
+	return db, tables
+}
+
+// WithoutTable runs fn while a table is missing, so that every statement on it fails.
+func (s *Server) WithoutTable(table string, fn func()) {
+	s.tb.Helper()
+	db, _ := s.open()
+	defer db.Close()
+	_, err := db.ExecContext(s.tb.Context(), "ALTER TABLE "+table+" RENAME TO mislaid")
+	require.NoError(s.tb, err)
+	fn()
+	_, err = db.ExecContext(s.tb.Context(), "ALTER TABLE mislaid RENAME TO "+table)
+	require.NoError(s.tb, err)
+}
+
+// Dump returns every value in the database, by table, as text.
+func (s *Server) Dump() map[string]string {
+	s.tb.Helper()
+	db, tables := s.open()
 	defer db.Close()
 	dump := map[string]string{}
 	for table := range strings.FieldsSeq(s.valuesOf(db, tables)) {

@@ -46,6 +46,10 @@ func (a *app) printWindow(w *pb.Window) {
 		a.heading("Left out: results with no call")
 		a.eventTable(results)
 	}
+	if results := w.GetStrandedResults(); len(results) > 0 {
+		a.heading("Left out: results of calls that were made together with those")
+		a.eventTable(results)
+	}
 	a.out.Notef("The window has %s and %s.%s", show.Count(len(w.GetEvents()), "event"), show.Count(w.GetTokens(), "token"), when(w.GetTruncated(), " Older events did not fit."))
 }
 

@@ -103,7 +103,7 @@ func TestWindowsAndSnapshots(t *testing.T) {
 	assertFails(t, env.Pipe(t, `{"role":"assistant","callIds":["c1"],"payload":"AP8="}`, "append"), 0)
 	assertFails(t, env.Run(t, words("conversations window --max-events 1")...), 0, "1 event", "did not fit")
 	output(t, env, "conversations compact --to-seq 2 She counted.")
-	const window = `^summary +She counted\.\nSEQ.*\n3 .*three\n\nLeft out: calls with no result\n.*\n4 .*\[calls c1\] \[payload of 2 bytes\]\n$`
+	const window = `^summary +She counted\.\nSEQ.*\n3 .*three\n\nLeft out: calls with no result\n.*\n4 .*\[calls c1\]\n$`
 	assert.Regexp(t, window, output(t, env, "conversations window"))
 
 	saved := tempFile(t, output(t, env, "conversations snapshot save"))

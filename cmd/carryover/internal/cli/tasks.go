@@ -150,9 +150,6 @@ func (e *taskEdit) apply(ctx context.Context, c *client.Client, id string, chang
 	resp, err := c.PutTask(ctx, &pb.PutTaskRequest{
 		User: e.user, Conversation: t.Conversation, Id: t.Id, Title: t.Title, Steps: t.Steps, Status: t.Status, Revision: cmp.Or(e.revision, &t.Revision),
 	})
-	if reason(err) == "CONVERSATION_CLOSED" {
-		return nil, fmt.Errorf("the task's conversation, %s, is closed\nMove it to an open one with 'carryover tasks take-over' first", t.Conversation)
-	}
 	return resp, err
 }
 

@@ -42,7 +42,6 @@ func TestTasks(t *testing.T) {
 	output(t, env, "tasks step trip 2 --undo")
 
 	output(t, env, "conversations close"+monday)
-	assertFails(t, env.Run(t, words("tasks finish --user ana trip")...), exitFailed, "take-over")
 	env = env.With("CARRYOVER_CONVERSATION=tuesday")
 	assert.Regexp(t, `Other open tasks\n.*\ntrip +monday +Trip`, output(t, env, "conversations open"))
 	output(t, env, "tasks take-over trip")
