@@ -118,6 +118,8 @@ func TestExtractUsesContext(t *testing.T) {
 		{[]string{"assistant|Do you want me to continue?", "Yes"}, nil},
 		{[]string{"assistant|Where do you live?", "why?"}, nil},
 		{[]string{"assistant|Do you like sushi?", "I love it!"}, []string{"I love sushi"}},
+		{[]string{"My wife Maria is a dentist. She loves hiking."}, []string{"My wife Maria is a dentist", "My wife loves hiking"}},
+		{[]string{"My card number is 4111 1111 1111 1111, use it for the order."}, nil},
 		{[]string{"I have a sister. She lives in Lima."}, []string{"I have a sister", "My sister lives in Lima"}},
 		{[]string{"My name is Ada and I live in Oslo and work at Initech."}, []string{"My name is Ada", "I live in Oslo", "I work at Initech"}},
 		{[]string{"My wife and I live in Oslo."}, []string{"My wife and I live in Oslo"}},

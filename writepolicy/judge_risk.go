@@ -91,9 +91,14 @@ func onlyTellsSecret(text string) bool {
 			if len(words) > 2 && !givesRedacted.MatchString(part) && !english.Foreign(words) {
 				return false
 			}
-		} else if !english.IsChatter(words) {
+		} else if !english.IsChatter(words) && !isAboutIt(english.Words(part)) {
 			return false
 		}
 	}
 	return true
+}
+
+// isAboutIt reports whether a part only says more of what was just told, as "use it for the order" does.
+func isAboutIt(words []string) bool {
+	return slices.Contains(words, "it") && !english.FirstPerson(words)
 }

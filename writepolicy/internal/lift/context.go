@@ -103,7 +103,9 @@ func (s Statement) person(context phrase.Words) string {
 	}
 	for i := len(context) - 1; i > 0; i-- {
 		singular := context[i].Text == context[i].Base
-		if singular && claim.MentionsRelation(context[i:i+1]) && !wrongSex.Has(context, i) && owners.In(context[max(i-3, 0):i]) {
+		// In "My wife is a dentist", the dentist is nobody else.
+		describes := context.Is(i-1, "a", "an") && context.Is(i-2, "be", "was", "as")
+		if singular && !describes && claim.MentionsRelation(context[i:i+1]) && !wrongSex.Has(context, i) && owners.In(context[max(i-3, 0):i]) {
 			return context[i].Text
 		}
 	}
