@@ -10,8 +10,8 @@ import (
 
 const (
 	maxDigestWait = 10 * time.Minute
-	// replyMargin is how long before the caller's deadline a wait gives up, so that it hears that its events are stored.
-	replyMargin  = 100 * time.Millisecond
+	// replyMargin is how long before the caller's deadline, at most, a wait gives up, so that it hears that its events are stored.
+	replyMargin  = time.Second
 	replicaCheck = 200 * time.Millisecond
 )
 
@@ -20,7 +20,8 @@ const (
 func (a *App) awaitDigest(ctx context.Context, id store.ScopeID, appended appendReceipt) bool {
 	wait := maxDigestWait
 	if deadline, ok := ctx.Deadline(); ok {
-		wait = min(wait, time.Until(deadline)-replyMargin)
+		left := time.Until(deadline)
+		wait = min(wait, left-min(left/4, replyMargin))
 	}
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
