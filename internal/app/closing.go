@@ -111,7 +111,7 @@ func (s *scopeTx) reportToParent(ctx context.Context, child episodic.Conversatio
 	report := memory.Event{ID: newID(), Role: memory.RoleAssistant, Speaker: child.Agent, Text: final.Text, Importance: final.Importance}
 	if child.ParentCallID != "" {
 		// The call may have been cut, or answered by the caller.
-		t, err := s.readTail(ctx, parent, episodic.Summary{}, math.MaxInt32, false)
+		t, err := s.readTail(ctx, parent, episodic.Summary{}, math.MaxInt32, textOnly)
 		if err != nil || !slices.ContainsFunc(t.Unanswered, func(e memory.Event) bool { return slices.Contains(e.CallIDs, child.ParentCallID) }) {
 			return err
 		}

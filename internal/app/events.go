@@ -28,7 +28,7 @@ func (a *App) ListEvents(ctx context.Context, user, conversation string, within 
 			if r, err = s.resolveRange(ctx, conversation, within, after); err != nil {
 				return nil, err
 			}
-			return s.eventsIn(ctx, r, limit, maxPageBytes)
+			return s.eventsIn(ctx, r, limit, maxPageBytes, withPayloads)
 		}),
 		mark: func(e episodic.Event) cursor {
 			if within.Reverse {
@@ -58,23 +58,25 @@ func (s *scopeTx) resolveRange(ctx context.Context, name string, within EventRan
 	return r, nil
 }
 
+// detail is how much of each event to read.
+type detail bool
+
+const (
+	textOnly     detail = false
+	withPayloads detail = true
+)
+
 // eventsIn reads the events that fit in maxBytes, and one beyond to show that there are more.
-func (s *scopeTx) eventsIn(ctx context.Context, r episodic.Range, limit, maxBytes int) ([]episodic.Event, error) {
+func (s *scopeTx) eventsIn(ctx context.Context, r episodic.Range, limit, maxBytes int, d detail) ([]episodic.Event, error) {
 	sizes, err := episodic.EventSizes(ctx, s.tx, s.ID, r, limit)
 	if err != nil || len(sizes) == 0 {
 		return nil, err
 	}
-	count := fitting(sizes, maxBytes, func(size episodic.EventSize) int { return size.Text + size.Payload })
-	return episodic.WholeEvents(ctx, s.tx, s.ID, r, min(count+1, limit))
-}
-
-// textsIn is eventsIn without payloads.
-func (s *scopeTx) textsIn(ctx context.Context, r episodic.Range, limit, maxBytes int) ([]episodic.Event, error) {
-	sizes, err := episodic.EventSizes(ctx, s.tx, s.ID, r, limit)
-	if err != nil {
-		return nil, err
+	read, size := episodic.EventTexts, func(e episodic.EventSize) int { return e.Text }
+	if d == withPayloads {
+		read, size = episodic.WholeEvents, func(e episodic.EventSize) int { return e.Text + e.Payload }
 	}
-	return episodic.EventTexts(ctx, s.tx, s.ID, r, min(fitting(sizes, maxBytes, func(size episodic.EventSize) int { return size.Text })+1, limit))
+	return read(ctx, s.tx, s.ID, r, min(fitting(sizes, maxBytes, size)+1, limit))
 }
 
 // StreamEvents sends a history a page at a time, as far as it reached at the start. It holds no connection while it sends.

@@ -36,7 +36,7 @@ func (o *opener) history(ctx context.Context) (*tail, error) {
 	if entry.Bar != "" {
 		o.account(entry)
 	}
-	t, err := o.readTail(ctx, o.c, compaction, o.in.TokenBudget, o.in.HistoryAsEvents)
+	t, err := o.readTail(ctx, o.c, compaction, o.in.TokenBudget, detail(o.in.HistoryAsEvents))
 	if err != nil {
 		return nil, err
 	}

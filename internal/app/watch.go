@@ -113,7 +113,7 @@ func (a *App) nextChanges(ctx context.Context, id store.ScopeID, w *watcher) (ch
 }
 
 func (s *scopeTx) changesAfter(ctx context.Context, c episodic.Conversation, seq int64) ([]Change, error) {
-	events, err := s.eventsIn(ctx, episodic.Range{Conversation: c.ID, After: seq}, defaultPageSize, maxPageBytes)
+	events, err := s.eventsIn(ctx, episodic.Range{Conversation: c.ID, After: seq}, defaultPageSize, maxPageBytes, withPayloads)
 	if err != nil {
 		return nil, err
 	}

@@ -41,15 +41,11 @@ type tail struct {
 }
 
 // readTail reads enough of a conversation to fill a budget.
-func (s *scopeTx) readTail(ctx context.Context, c episodic.Conversation, compaction episodic.Summary, budget int, payloads bool) (tail, error) {
+func (s *scopeTx) readTail(ctx context.Context, c episodic.Conversation, compaction episodic.Summary, budget int, d detail) (tail, error) {
 	const limit = maxWindowEvents + maxRangeEvents // with room for the group that the cap falls in
 	r := episodic.Range{Conversation: c.ID, After: compaction.ToSeq - maxRangeEvents, Reverse: true}
 	maxBytes := min(maxRangeBytes+budget*bytesPerToken, memory.MaxPayloadBytes)
-	read := s.textsIn
-	if payloads {
-		read = s.eventsIn
-	}
-	newest, err := read(ctx, r, limit, maxBytes)
+	newest, err := s.eventsIn(ctx, r, limit, maxBytes, d)
 	if err != nil {
 		return tail{}, err
 	}
@@ -197,7 +193,7 @@ func (a *App) GetWindow(ctx context.Context, user, conversation string, budget, 
 		if err != nil {
 			return err
 		}
-		t, err := s.readTail(ctx, c, compaction, budget, true)
+		t, err := s.readTail(ctx, c, compaction, budget, withPayloads)
 		if err != nil {
 			return err
 		}
