@@ -46,3 +46,7 @@ formatters:
     goimports:
       local-prefixes:
         - github.com/carryover-memory/carryover
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

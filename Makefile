@@ -12,9 +12,10 @@ export PATH := $(PATH):$(CURDIR)/bin/programs
 
 PACKAGES ?= ./...
 BENCH ?= .
+# Tests spend much of their time waiting, so more run at once than a small machine has cores.
+OVERLAP := -parallel 4
 # A race build compiles everything anew. The LLM SDKs take minutes, and about half as long unoptimized.
 QUICK_SDKS := $(foreach sdk,openai anthropics,'-gcflags=github.com/$(sdk)/...=-N -l -dwarf=false')
-PLATFORMS := linux/arm64 darwin/arm64 windows/amd64
 
 GENERATORS := $(addprefix bin/tools/protoc-gen-,go go-grpc grpc-gateway)
 PROGRAMS := bin/programs/.installed
@@ -22,11 +23,11 @@ PYTHON_TOOLS := bin/venv/.installed
 PYTHON_FILES = $(shell git ls-files '*.py')
 PYTHON_SOURCE = $(shell git ls-files '*.py' | grep -Ev '(^|/)(tests/|_proto/|test_[^/]*$$|conftest\.py$$)|_test\.py$$')
 
-.PHONY: help build run demo test test-go test-python race bench postgres generate cross
+.PHONY: help build run demo test test-go test-python race bench postgres generate
 .PHONY: lint lint-go lint-portable lint-proto lint-python check-generated
 
 help: ## Show this list
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-20s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/carryover
 	go build -o bin/carryover ./cmd/carryover
@@ -40,7 +41,7 @@ demo: build ## Remember a conversation, restart, and recall it
 test: test-go test-python ## Run all the tests
 
 test-go: postgres ## Run the Go tests; PACKAGES=./memory narrows them
-	@set -o pipefail; go test -json $(PACKAGES) | go run ./scripts/testreport
+	@set -o pipefail; go test -json $(OVERLAP) $(PACKAGES) | go run ./scripts/testreport
 
 test-python: build postgres $(PYTHON_TOOLS) ## Run the Python package's tests
 	cd client/python && CARRYOVER_TEST_BINARY="$(CURDIR)/bin/carryover" ../../bin/venv/bin/pytest --quiet
@@ -75,7 +76,7 @@ lint-proto: $(PROGRAMS)
 lint-go: $(PROGRAMS)
 	bin/programs/golangci-lint run ./...
 
-# The ARM kernels, which a build for x86 leaves out. `make cross` checks the rest, and takes minutes.
+# The ARM kernels, which a build for x86 leaves out. `make dist` checks the rest, and takes minutes.
 lint-portable:
 	GOOS=linux GOARCH=arm64 go vet $$(go list -f '{{if .SFiles}}{{.ImportPath}}{{end}}' ./...)
 
@@ -84,11 +85,7 @@ lint-python: $(PYTHON_TOOLS)
 	bin/venv/bin/ruff format --check $(PYTHON_FILES)
 	bin/venv/bin/mypy $(PYTHON_SOURCE)
 
-cross: ## Build for the other platforms, into bin/OS/ARCH
-	@set -e; for platform in $(PLATFORMS); do \
-		echo "building bin/$$platform"; \
-		GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -o bin/$$platform/ ./cmd/carryover; \
-	done
+include $(wildcard make/*.mk)
 
 $(PROGRAMS): scripts/install-programs.sh
 	$<

@@ -13,3 +13,13 @@ plugins:
       - paths=source_relative
       - standalone=true
       - grpc_api_configuration=proto/http.yaml
+  - local: bin/tools/protoc-gen-openapiv2
+    out: server/internal/openapi
+    strategy: all
+    opt:
+      - grpc_api_configuration=proto/http.yaml
+      - openapi_configuration=server/internal/openapi/options.yaml
+      - allow_merge=true
+      - merge_file_name=openapi
+      - openapi_naming_strategy=simple
+      - simple_operation_ids=true

@@ -221,7 +221,6 @@ class Entrant:
     cold_ms: float | None = None
 
     def ingest(self, users: list[Record]) -> None:
-        self.contender.search("nobody", {"text": WARM_UP, "time": users[0]["events"][0]["time"]}, turns_only=False)
         start = time.perf_counter()
         for user in users:
             for _, session in itertools.groupby(user["events"], lambda event: event["conversation"]):
@@ -354,13 +353,16 @@ def main() -> None:
     args = parse_arguments()
     for name in [name for name in os.environ if name.startswith("CARRYOVER_")]:
         del os.environ[name]  # they would change the settings, or point at real data
-    lines = run(args.binary, "eval", "--convert", f"--users={args.users}", "--", args.file).split("\n")[:-1]
+    lines = run(args.binary, "eval", "--convert", f"--max-users={args.users}", "--", args.file).split("\n")[:-1]
     users = [user for user in map(json.loads, lines) if "questions" in user]
     if not users:
         raise SystemExit(f"{args.file} has no questions")
 
     with ExitStack() as stack:
         entrants = enter_all(stack, args.binary, args.postgres)
+        warm_up = {"text": WARM_UP, "time": users[0]["events"][0]["time"]}
+        for entrant in entrants:  # well before their turn, since a recall has Carryover slow its ingest for a while
+            entrant.contender.search("nobody", warm_up, turns_only=False)
         for entrant in entrants:
             note(f"loading {entrant.system}, {entrant.database}, {entrant.transport}")
             entrant.ingest(users)

@@ -2,7 +2,8 @@
 //
 // A Client has a method for every RPC. It sends the key, gives each write a
 // request id, retries what is safe to retry, and returns errors that match the
-// classes in package memory under errors.Is.
+// classes in package memory under errors.Is. errors.As finds a [memory.Error]
+// in them, with the server's reason and details.
 package client
 
 import (
@@ -35,6 +36,7 @@ type Client struct {
 	pb.RecallServiceClient
 	pb.SummarizerServiceClient
 	pb.AdminServiceClient
+	pb.SessionServiceClient
 	pb.AccessServiceClient
 	pb.ErasureServiceClient
 	pb.ArchiveServiceClient
@@ -98,6 +100,7 @@ func New(addr, key string, opts ...Option) (*Client, error) {
 		RecallServiceClient:       pb.NewRecallServiceClient(conn),
 		SummarizerServiceClient:   pb.NewSummarizerServiceClient(conn),
 		AdminServiceClient:        pb.NewAdminServiceClient(conn),
+		SessionServiceClient:      pb.NewSessionServiceClient(conn),
 		AccessServiceClient:       pb.NewAccessServiceClient(conn),
 		ErasureServiceClient:      pb.NewErasureServiceClient(conn),
 		ArchiveServiceClient:      pb.NewArchiveServiceClient(conn),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -27,12 +28,15 @@ var classes = map[codes.Code]error{
 	codes.Canceled:           context.Canceled,
 }
 
-// callError answers to both errors.Is and status.FromError.
-type callError struct{ status *status.Status }
+// callError answers to errors.Is, to status.FromError, and to errors.As for a *memory.Error.
+type callError struct {
+	status *status.Status
+	cause  *memory.Error
+}
 
 func (e callError) Error() string              { return e.status.Message() }
 func (e callError) GRPCStatus() *status.Status { return e.status }
-func (e callError) Unwrap() error              { return classes[e.status.Code()] }
+func (e callError) Unwrap() error              { return e.cause }
 
 func classifyErrors(ctx context.Context, method string, req, reply any, cc *grpc.ClientConn, invoke grpc.UnaryInvoker, opts ...grpc.CallOption) error {
 	return classify(invoke(ctx, method, req, reply, cc, opts...))
@@ -54,18 +58,34 @@ func classify(err error) error {
 	if err == nil || errors.Is(err, io.EOF) {
 		return err
 	}
-	return callError{status.Convert(err)}
+	failure := status.Convert(err)
+	return callError{failure, explain(failure)}
 }
 
-// RetryDelay reports whether err is the server's refusal of a call that came too soon, and how long to wait.
-// A Client waits by itself where it can, so this is for streams and for delays beyond the caller's deadline.
-func RetryDelay(err error) (time.Duration, bool) {
-	if refusal := status.Convert(err); refusal.Code() == codes.ResourceExhausted {
-		for _, detail := range refusal.Details() {
-			if retry, ok := detail.(*errdetails.RetryInfo); ok {
-				return retry.GetRetryDelay().AsDuration(), true
-			}
+// explain rebuilds the error that the server made. One that gRPC itself made has no reason.
+func explain(failure *status.Status) *memory.Error {
+	cause := &memory.Error{Class: classes[failure.Code()], Message: failure.Message()}
+	for _, detail := range failure.Details() {
+		switch detail := detail.(type) {
+		case *errdetails.ErrorInfo:
+			cause.Reason, cause.Details, cause.Field = detail.Reason, detail.Metadata, detail.Metadata["field"]
+		case *errdetails.RetryInfo:
+			cause.RetryAfter = detail.GetRetryDelay().AsDuration()
 		}
 	}
-	return 0, false
+	if cause.Field != "" {
+		cause.Message = strings.TrimPrefix(cause.Message, cause.Field+": ")
+	}
+	return cause
+}
+
+// RetryDelay reports whether the server refused a call for a rate limit or for load, and how long to wait.
+// A Client waits by itself where it can, so this is for streams and for delays beyond the caller's deadline.
+func RetryDelay(err error) (time.Duration, bool) {
+	refusal := status.Convert(err)
+	if refusal.Code() != codes.ResourceExhausted {
+		return 0, false
+	}
+	delay := explain(refusal).RetryAfter
+	return delay, delay > 0
 }

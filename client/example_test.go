@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log"
 	"log/slog"
-	"net"
 	"os"
 	"sync"
 
@@ -151,7 +150,7 @@ func startServer() (addr, key string, stop func()) {
 		check(server.Run(ctx, server.Config{
 			DataDir: dir, AdminKey: key, GRPCAddr: "127.0.0.1:0", HTTPAddr: "127.0.0.1:0", Model: server.NoModel,
 			Logger:  slog.New(slog.DiscardHandler),
-			OnReady: func(grpcAddr, _ net.Addr) { ready <- grpcAddr.String() },
+			OnReady: func(at server.Addrs) { ready <- at.GRPC.String() },
 		}))
 	})
 	return <-ready, key, func() {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	mathrand "math/rand/v2"
-	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,16 +12,18 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
+	"google.golang.org/protobuf/types/descriptorpb"
 )
 
 var retryPauses = []time.Duration{100 * time.Millisecond, 400 * time.Millisecond, time.Second}
 
-// limitPatience is how long a call with no deadline waits out a rate limit.
+// limitPatience is how long a call with no deadline waits out a rate limit or an overload.
 const limitPatience = 30 * time.Second
 
 // retry repeats a call that found the server unavailable, if it is a read, can
 // be repeated as it is, or carries a request id. BeginEffect is none of those.
-// It repeats any call that a rate limit refused, because that one did nothing.
+// It repeats any call that was refused with a delay, because that one did nothing.
 func retry(ctx context.Context, method string, req, reply any, cc *grpc.ClientConn, invoke grpc.UnaryInvoker, opts ...grpc.CallOption) error {
 	req, identified := withRequestID(req)
 	var pauses []time.Duration
@@ -53,12 +53,15 @@ func retry(ctx context.Context, method string, req, reply any, cc *grpc.ClientCo
 	}
 }
 
-// repeatable has how the names begin of the RPCs that need no request id.
-var repeatable = []string{"Get", "List", "Find", "Search", "Recall", "OpenConversation", "CompleteEffect", "BatchPutCheckpoints"}
-
+// isRepeatable reports whether the proto marks an RPC as a read, or as idempotent.
 func isRepeatable(method string) bool {
-	name := path.Base(method)
-	return slices.ContainsFunc(repeatable, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	name := protoreflect.FullName(strings.ReplaceAll(strings.TrimPrefix(method, "/"), "/", "."))
+	rpc, err := protoregistry.GlobalFiles.FindDescriptorByName(name)
+	if err != nil {
+		return false
+	}
+	options, _ := rpc.Options().(*descriptorpb.MethodOptions)
+	return options.GetIdempotencyLevel() != descriptorpb.MethodOptions_IDEMPOTENCY_UNKNOWN
 }
 
 // withRequestID fills in an empty request id, on a shallow copy so that the

@@ -17,6 +17,7 @@ const reconnectPause = 200 * time.Millisecond
 
 // Watch ranges over the changes to a conversation until it closes or ctx ends. When the
 // connection drops it carries on from its last cursor, so nothing is missed or repeated.
+// It waits out a rate limit or an overload.
 // The first message, which has only a cursor, says that the watch has begun.
 func (c *Client) Watch(ctx context.Context, first *pb.WatchEventsRequest) iter.Seq2[*pb.WatchEventsResponse, error] {
 	return func(yield func(*pb.WatchEventsResponse, error) bool) {
@@ -38,13 +39,14 @@ func (c *Client) Watch(ctx context.Context, first *pb.WatchEventsRequest) iter.S
 			if errors.Is(err, io.EOF) {
 				return
 			}
-			if !begun || !errors.Is(err, memory.ErrUnavailable) { // a server that was never there is not waited for
+			pause, refused := RetryDelay(err)
+			if !refused && (!begun || !errors.Is(err, memory.ErrUnavailable)) { // a server that was never there is not waited for
 				yield(nil, err)
 				return
 			}
 			select {
 			case <-ctx.Done(): // the next try reports it
-			case <-time.After(reconnectPause):
+			case <-time.After(max(pause, reconnectPause)):
 			}
 		}
 	}

@@ -69,7 +69,7 @@ type Summary struct {
 	UpdatedAt      time.Time
 }
 
-// CleanText replaces NUL and invalid UTF-8, which not every database can hold as text.
+// CleanText returns text as an event or a fact holds it: with U+FFFD in place of NUL and of invalid UTF-8.
 func CleanText(text string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 }

@@ -29,13 +29,13 @@ const (
 
 var trust = map[Source]int{SourceTool: 1, SourceAgent: 2, SourceUser: 3, SourceAdmin: 4}
 
-// Outranks reports whether s is more trusted than other.
-func (s Source) Outranks(other Source) bool { return trust[s] > trust[other] }
+// outranks reports whether s is more trusted than other.
+func (s Source) outranks(other Source) bool { return trust[s] > trust[other] }
 
 // MayReplace reports whether a later statement from s ends an earlier one.
 // Lower trust never does, except that users may correct what an admin set.
 func (s Source) MayReplace(earlier Source) bool {
-	return !earlier.Outranks(s) || s == SourceUser
+	return !earlier.outranks(s) || s == SourceUser
 }
 
 // Status is where a fact stands now.

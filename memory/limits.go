@@ -1,6 +1,6 @@
 package memory
 
-// The limits on a request.
+// The limits on a request. A server refuses more with ErrInvalid.
 const (
 	MaxIDBytes        = 512
 	MaxQueryBytes     = 64 << 10

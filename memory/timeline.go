@@ -53,7 +53,7 @@ func Timeline(statements []Statement) []Period {
 		switch {
 		case open && same && s.Ends == "":
 			last.StatedAt = s.StatedAt
-			if s.Source.Outranks(last.Source) {
+			if s.Source.outranks(last.Source) {
 				last.Source, inForce = s.Source, s.Source
 			}
 		case (open || same) && !s.Source.MayReplace(inForce):

@@ -41,9 +41,10 @@ http:
     - {selector: carryover.v1.SemanticService.RejectFact, post: "/v1/facts:reject", body: "*"}
     - {selector: carryover.v1.SemanticService.ForgetFact, post: "/v1/facts:forget", body: "*"}
     - {selector: carryover.v1.SemanticService.ListDecisions, get: "/v1/decisions"}
-    - {selector: carryover.v1.SemanticService.DryRun, post: "/v1/policy:dryRun", body: "*"}
+    - {selector: carryover.v1.SemanticService.TryPolicy, post: "/v1/policy:try", body: "*"}
 
-    - {selector: carryover.v1.WorkingService.GetState, get: "/v1/state"}
+    - {selector: carryover.v1.WorkingService.ListStateEntries, get: "/v1/state"}
+    - {selector: carryover.v1.WorkingService.GetState, get: "/v1/state:get"}
     - {selector: carryover.v1.WorkingService.PutState, post: "/v1/state:put", body: "*"}
     - {selector: carryover.v1.WorkingService.DeleteState, post: "/v1/state:delete", body: "*"}
 
@@ -77,11 +78,11 @@ http:
     - {selector: carryover.v1.AdminService.ListScopes, get: "/v1/scopes"}
     - {selector: carryover.v1.AdminService.ListReviews, get: "/v1/reviews"}
     - {selector: carryover.v1.AdminService.CountDecisions, get: "/v1/decisions:count"}
-    - {selector: carryover.v1.AdminService.ListStateEntries, get: "/v1/state:list"}
-    - {selector: carryover.v1.AdminService.CreateSession, post: "/v1/session", body: "*"}
-    - {selector: carryover.v1.AdminService.CreateSignInCode, post: "/v1/session:code", body: "*"}
-    - {selector: carryover.v1.AdminService.GetSession, get: "/v1/session"}
-    - {selector: carryover.v1.AdminService.DeleteSession, post: "/v1/session:delete", body: "*"}
+
+    - {selector: carryover.v1.SessionService.CreateSession, post: "/v1/session", body: "*"}
+    - {selector: carryover.v1.SessionService.CreateSignInCode, post: "/v1/session:code", body: "*"}
+    - {selector: carryover.v1.SessionService.GetSession, get: "/v1/session"}
+    - {selector: carryover.v1.SessionService.DeleteSession, post: "/v1/session:delete", body: "*"}
 
     - {selector: carryover.v1.AccessService.CreateKey, post: "/v1/keys", body: "*"}
     - {selector: carryover.v1.AccessService.ListKeys, get: "/v1/keys"}

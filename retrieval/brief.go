@@ -9,26 +9,29 @@ import (
 )
 
 // Section is a part of a Brief.
-type Section int
+type Section string
 
 // The sections, in the order in which they are read.
 const (
-	SectionHistory Section = iota
-	SectionTask
-	SectionState
-	SectionCurrent
-	SectionProfile
-	SectionRecalled
+	SectionHistory  Section = "history"
+	SectionTask     Section = "task"
+	SectionState    Section = "state"
+	SectionCurrent  Section = "current"
+	SectionProfile  Section = "profile"
+	SectionRecalled Section = "recalled"
 )
 
-var headings = [...]string{
-	SectionHistory:  "## This conversation so far\n",
-	SectionTask:     "## Task\n",
-	SectionState:    "## Working state\n",
-	SectionCurrent:  "## Current, from the application; these override what is recalled\n",
-	SectionProfile:  "## Profile\n",
-	SectionRecalled: "## From other conversations\n",
-}
+var (
+	readingOrder = []Section{SectionHistory, SectionTask, SectionState, SectionCurrent, SectionProfile, SectionRecalled}
+	headings     = map[Section]string{
+		SectionHistory:  "## This conversation so far\n",
+		SectionTask:     "## Task\n",
+		SectionState:    "## Working state\n",
+		SectionCurrent:  "## Current, from the application; these override what is recalled\n",
+		SectionProfile:  "## Profile\n",
+		SectionRecalled: "## From other conversations\n",
+	}
+)
 
 // Note is a line of a Brief that is not a recalled item.
 type Note struct {
@@ -54,12 +57,12 @@ func (n Note) render() string {
 type Brief struct {
 	room     int
 	now      time.Time
-	sections [len(headings)][]string
+	sections map[Section][]string
 }
 
 // NewBrief returns an empty Brief.
 func NewBrief(tokenBudget int, now time.Time) *Brief {
-	return &Brief{room: tokenBudget - frameTokens(), now: now}
+	return &Brief{room: tokenBudget - frameTokens(), now: now, sections: map[Section][]string{}}
 }
 
 // Room returns the tokens left for a section's lines.
@@ -73,8 +76,8 @@ func (b *Brief) Room(section Section) int {
 // Reserve sets tokens aside for something outside the block. A negative number gives them back.
 func (b *Brief) Reserve(tokens int) { b.room -= tokens }
 
-// Cost returns the tokens that notes would take, or any number above limit if that is more.
-func Cost(limit int, notes ...Note) (tokens int) {
+// NoteTokens returns the tokens that notes would take, or any number above limit if that is more.
+func NoteTokens(limit int, notes ...Note) (tokens int) {
 	for _, note := range notes {
 		if surelyExceeds(note.Text, limit-tokens) {
 			return max(limit, 0) + 1
@@ -87,7 +90,7 @@ func Cost(limit int, notes ...Note) (tokens int) {
 // Add appends notes to a section, all or none, and reports whether they fit.
 func (b *Brief) Add(section Section, notes ...Note) bool {
 	room := b.Room(section)
-	cost := Cost(room, notes...)
+	cost := NoteTokens(room, notes...)
 	if cost > room {
 		return false
 	}
@@ -112,8 +115,8 @@ func (b *Brief) AddItems(section Section, items []Item, limit, maxTokens int) []
 // No token spans two lines, so that length is the sum that the budget was kept by.
 func (b *Brief) Text() (text string, tokens int) {
 	var parts []string
-	for section, lines := range b.sections {
-		if len(lines) > 0 {
+	for _, section := range readingOrder {
+		if lines := b.sections[section]; len(lines) > 0 {
 			parts = slices.Concat(parts, []string{headings[section]}, lines)
 		}
 	}

@@ -1,33 +1,39 @@
 package retrieval
 
 import (
-	"slices"
-
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/retrieval/internal/analyze"
 )
 
-// distinct leaves out each line that says nearly the same as one before it.
-func distinct(lines []line) []line {
-	type said struct {
-		item    *Item
-		wording analyze.Wording
-	}
-	var (
-		kept   []line
-		voiced = map[string][]said{}
-	)
-	for i := range lines {
-		item := &lines[i].item
-		voice, wording := voiceOf(item), analyze.WordingOf(item.Text)
-		if !slices.ContainsFunc(voiced[voice], func(s said) bool {
-			// A fact is never hidden by one that says less.
-			return wording.Repeats(s.wording) && canStandFor(s.item, item) && (item.Fact == nil || wording.Len() <= s.wording.Len())
-		}) {
-			kept, voiced[voice] = append(kept, lines[i]), append(voiced[voice], said{item, wording})
+// sifter leaves out each line that says nearly the same as one before it. It reads no further than it is asked to.
+type sifter struct {
+	unread, kept []line
+	wordings     []analyze.Wording // of those kept
+	dropped      int
+}
+
+// first returns the first n lines that stay, or all of them.
+func (s *sifter) first(n int) []line {
+	for ; len(s.kept) < n && len(s.unread) > 0; s.unread = s.unread[1:] {
+		next := &s.unread[0]
+		if wording := analyze.WordingOf(next.item.Text); s.holds(&next.item, wording) {
+			s.dropped++
+		} else {
+			s.kept, s.wordings = append(s.kept, *next), append(s.wordings, wording)
 		}
 	}
-	return kept
+	return s.kept[:min(n, len(s.kept))]
+}
+
+func (s *sifter) holds(item *Item, wording analyze.Wording) bool {
+	for i, earlier := range s.wordings {
+		// A fact is never hidden by one that says less.
+		if kept := &s.kept[i].item; wording.Repeats(earlier) && voiceOf(kept) == voiceOf(item) && canStandFor(kept, item) &&
+			(item.Fact == nil || wording.Len() <= earlier.Len()) {
+			return true
+		}
+	}
+	return false
 }
 
 // voiceOf says who "I" is in an item. The same words from someone else are another statement.

@@ -84,3 +84,10 @@ func (n *numbering[T]) number(value T) int32 {
 	}
 	return number
 }
+
+func (n *numbering[T]) rebuild() {
+	n.numbers = make(map[T]int32, len(n.values))
+	for number, value := range n.values {
+		n.numbers[value] = int32(number)
+	}
+}

@@ -74,6 +74,9 @@ func TestAnswersDependOnlyOnWhatIsHeld(t *testing.T) {
 				r.ExpiresAt = now
 			}
 			ix.Put(r)
+			if rapid.IntRange(0, 9).Draw(t, "reload") == 9 {
+				ix = reloaded(t, &ix)
+			}
 			if held[r.Ref] == nil {
 				held[r.Ref] = map[int]Record{}
 			}

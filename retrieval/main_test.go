@@ -59,7 +59,7 @@ func indexOf(records ...Record) *Index {
 }
 
 func query(text string, vector ...float32) Query {
-	return Query{Text: text, Vector: vector, Now: now, Clock: now, Weights: DefaultWeights(), Limit: 10}
+	return Query{Text: text, Vector: vector, Now: now, WallClock: now, Weights: DefaultWeights(), Limit: 10}
 }
 
 func refsOf(hits []Hit) []Ref {

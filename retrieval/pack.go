@@ -22,18 +22,18 @@ type Item struct {
 	Evidence            []memory.Evidence
 	Tags                []string // a turn's, like the metadata
 	Metadata            string
-	Before              string   // the end of the turn before it, for a reranker
+	PrecedingText       string   // the end of the turn before it, for a reranker
 	Rerank              *float64 // a cross-encoder's score, from 0 to 1, if one has read it
 	Truncated           bool
 }
 
-// Context is what a recall hands to a model.
-type Context struct {
+// Block is what a recall hands to a model.
+type Block struct {
 	Items  []Item // exactly those in Text, in its order
 	Text   string // the block to inject
 	Tokens int    // of Text, in o200k_base
 
-	Repeats int // how many items were left out as near-duplicates
+	Duplicates int // how many items were passed over because they nearly repeat another
 }
 
 // Pack chooses the best items, at most limit, whose block fits tokenBudget.
@@ -42,23 +42,22 @@ type Context struct {
 // One that does not fit is skipped for smaller ones, except that the best is
 // shortened instead. Items are in order of their total score, but a fact precedes
 // the turn that it came from, the newer of two conflicting facts comes first, and
-// outdated turns follow every fact. The Context is empty if there are no items or
+// outdated turns follow every fact. The Block is empty if there are no items or
 // the budget has room for none. Pack does not change its argument.
-func Pack(items []Item, limit, tokenBudget int, now time.Time) Context {
+func Pack(items []Item, limit, tokenBudget int, now time.Time) Block {
 	if len(items) == 0 || limit <= 0 {
-		return Context{}
+		return Block{}
 	}
-	lines := distinct(inOrderOfChoice(items))
-	packed := packLines(lines, limit, tokenBudget, now)
-	packed.Repeats = len(items) - len(lines)
+	distinct := sifter{unread: inOrderOfChoice(items)}
+	packed, ok := packWhole(distinct.first(limit), tokenBudget, now)
+	if !ok {
+		packed = packLines(distinct.first(len(items)), limit, tokenBudget, now)
+	}
+	packed.Duplicates = distinct.dropped
 	return packed
 }
 
-func packLines(lines []line, limit, tokenBudget int, now time.Time) Context {
-	if packed, ok := packWhole(lines[:min(limit, len(lines))], tokenBudget, now); ok {
-		return packed
-	}
-
+func packLines(lines []line, limit, tokenBudget int, now time.Time) Block {
 	var chosen []line
 	room := tokenBudget - frameTokens()
 	for _, l := range lines {
@@ -77,19 +76,19 @@ func packLines(lines []line, limit, tokenBudget int, now time.Time) Context {
 			return packed
 		}
 	}
-	return Context{}
+	return Block{}
 }
 
 // packWhole tries the common case, in which the best lines all fit and one count
 // is enough. It does not try if their size makes that unlikely.
-func packWhole(lines []line, tokenBudget int, now time.Time) (Context, bool) {
+func packWhole(lines []line, tokenBudget int, now time.Time) (Block, bool) {
 	const bytesPerToken, labelBytes = 4, 100
 	size := len(blockHead)
 	for _, l := range lines {
 		size += labelBytes + len(l.item.Text)
 	}
 	if size/bytesPerToken > tokenBudget {
-		return Context{}, false
+		return Block{}, false
 	}
 	for i, l := range lines {
 		lines[i].text = renderLine(l.item, l.mayConflict, now)
@@ -133,9 +132,9 @@ func (l *line) shorten(room int, now time.Time) bool {
 	return size > 0 && fits(size) && strings.TrimSpace(l.item.Text) != ""
 }
 
-func assemble(lines []line) Context {
+func assemble(lines []line) Block {
 	var (
-		packed Context
+		packed Block
 		block  strings.Builder
 	)
 	block.WriteString(blockHead)

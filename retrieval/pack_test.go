@@ -29,7 +29,7 @@ func factItem(text string, total float64, age time.Duration, conflictsWith ...st
 	}
 }
 
-func textsOf(c Context) []string {
+func textsOf(c Block) []string {
 	var texts []string
 	for _, item := range c.Items {
 		texts = append(texts, item.Text)

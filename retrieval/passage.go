@@ -52,6 +52,6 @@ func Terms(text string) []byte {
 	return analyzer.Terms(text, analyze.Fingerprint(text))
 }
 
-// Quantize returns the direction of a vector of any width as a byte for each
-// dimension and four for a scale. An empty vector gives nil.
+// Quantize returns the direction of a vector of any width in a compact form, which is opaque:
+// store it, and give it back in a Record. An empty vector gives nil.
 func Quantize(vector []float32) []byte { return vectors.Quantize(vector) }

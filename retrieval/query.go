@@ -33,8 +33,8 @@ func (w Weights) shares(hasQuery bool) Weights {
 type Query struct {
 	Text         string    // blank to rank by recency and importance alone
 	Vector       []float32 // the text's embedding; nil without a model
-	Now          time.Time // the time to rank against; zero for Clock
-	Clock        time.Time // the wall clock, by which records expire; zero for the present
+	Now          time.Time // the time to rank against; zero for WallClock
+	WallClock    time.Time // the wall clock, by which records expire; zero for the present
 	Weights      Weights   // all zero for the defaults
 	Limit        int       // the most hits to return
 	Signals      []Signal  // those that relevance is made of; empty for all

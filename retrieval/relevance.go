@@ -75,17 +75,6 @@ func (s *search) relevance(id int32) float64 {
 	return s.mix.relevance(&g)
 }
 
-// relevanceBound is never less than relevance, and is much quicker to find.
-func (s *search) relevanceBound(id int32) float64 {
-	e := &s.ix.entries[id]
-	if e.isFact || e.fingerprint == s.fingerprint {
-		return 1
-	}
-	best := s.conversations[e.owner]
-	g := signals{s.matches[id].strength, best, best, best, s.named[e.speaker], s.nearDate(e.day), 1}
-	return s.mix.relevance(&g)
-}
-
 // surroundings returns the best match near a turn, and that of the question just
 // before it. Neither is less than the turn's own.
 func (s *search) surroundings(id int32) (nearby, question float32) {

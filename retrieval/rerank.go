@@ -55,7 +55,7 @@ func attributed(item Item) string {
 	if name != "" {
 		text = name + ": " + text
 	}
-	if question := analyze.LastQuestion(item.Before); question != "" {
+	if question := analyze.LastQuestion(item.PrecedingText); question != "" {
 		text = question + " " + text
 	}
 	return text

@@ -60,22 +60,20 @@ func (ix *Index) Search(q Query) []Hit {
 	}()
 
 	s.begin(ix, q)
-	if s.hasQuery {
-		s.scoreText(q.Vector)
-	}
+	s.scorePassages(q.Vector)
 	s.matchEntries()
 	return s.best(q.Limit)
 }
 
 func (s *search) begin(ix *Index, q Query) {
-	if q.Clock.IsZero() {
-		q.Clock = time.Now()
+	if q.WallClock.IsZero() {
+		q.WallClock = time.Now()
 	}
 	if q.Now.IsZero() {
-		q.Now = q.Clock
+		q.Now = q.WallClock
 	}
 	s.ix, s.now, s.mix, s.floor = ix, q.Now.UnixMicro(), mixOf(q.Signals), q.MinRelevance
-	s.sieve.set(ix, q.Filter, q.Clock)
+	s.sieve.set(ix, q.Filter, q.WallClock)
 	s.hasQuery = strings.TrimSpace(q.Text) != ""
 	s.shares = q.Weights.shares(s.hasQuery)
 	s.terms, s.fingerprint, s.dates = analyze.Query(q.Text), analyze.Fingerprint(q.Text), dates.Find(q.Text, q.Now)
@@ -85,6 +83,38 @@ func (s *search) begin(ix *Index, q Query) {
 	s.lengths = zeroed(s.lengths, len(ix.passages))
 	s.speaks = zeroed(s.speaks, len(ix.speakerTerms))
 	s.named = zeroed(s.named, len(ix.speakerTerms))
+}
+
+// scorePassages scores every passage by its words and by its meaning, as far as the mix has a use for them.
+func (s *search) scorePassages(vector []float32) {
+	const worthAnotherCore = 2048 // passages
+	if !s.hasQuery {
+		s.sift()
+		return
+	}
+	if s.mix.meaning == 0 {
+		vector = nil
+	}
+	if s.mix.weights.date == 0 {
+		s.dates = nil
+	}
+	if len(s.ix.passages) < worthAnotherCore {
+		s.ix.fillCosines(vector, s.cosines)
+	} else {
+		var meaning sync.WaitGroup
+		meaning.Go(func() { s.ix.fillCosines(vector, s.cosines) })
+		defer meaning.Wait()
+	}
+	s.sift()
+	s.findSpeakers()
+	if s.mix.words > 0 {
+		s.scoreWords()
+	}
+}
+
+// sift finds the passages that are in the search.
+func (s *search) sift() {
+	ix := s.ix
 	for n := range ix.passages {
 		s.lengths[n] = none
 		if p := &ix.passages[n]; ix.isLive(n) && s.sieve.admits(&ix.entries[p.entry]) {
@@ -94,31 +124,16 @@ func (s *search) begin(ix *Index, q Query) {
 	}
 }
 
-// scoreText scores every passage by its words and by its meaning, as far as the mix has a use for them.
-func (s *search) scoreText(vector []float32) {
-	if s.mix.weights.date == 0 {
-		s.dates = nil
-	}
-	s.findSpeakers()
-	if s.mix.words > 0 {
-		s.scoreWords()
-	}
-	if s.mix.meaning == 0 {
-		vector = nil
-	}
-	s.ix.fillCosines(vector, s.cosines)
-}
-
 func (s *search) best(limit int) []Hit {
-	top := &ranking{ix: s.ix}
+	top, bound, toBeat := &ranking{ix: s.ix}, s.newBound(), float32(0)
 	for id := range s.matches {
-		c := candidate{entry: int32(id)}
-		if top.Len() == limit && s.totalBound(c.entry) < top.candidates[0].total {
+		if e := &s.ix.entries[id]; !e.isFact && e.fingerprint != s.fingerprint && bound.of(s, e, s.matches[id].strength) < toBeat {
 			continue
 		}
-		if score, ok := s.score(c.entry); ok {
-			c.total = score.Total
-			top.offer(c, limit)
+		if score, ok := s.score(int32(id)); ok {
+			if top.offer(candidate{score.Total, int32(id)}, limit); top.Len() == limit {
+				toBeat = float32(top.candidates[0].total)
+			}
 		}
 	}
 	slices.SortFunc(top.candidates, func(a, b candidate) int { return top.compare(b, a) })
@@ -130,10 +145,25 @@ func (s *search) best(limit int) []Hit {
 	return hits
 }
 
-// totalBound is never less than an entry's total, and rules out most entries.
-func (s *search) totalBound(id int32) float64 {
-	const rounding = 1e-6
-	return s.shares.Relevance*s.relevanceBound(id) + s.shares.Recency + s.shares.Importance*s.ix.entries[id].importance + rounding
+// bound gives a number that is never less than the total of a turn that is no exact match, and is quick enough to
+// ask of them all. It holds what each of a turn's signals adds, with the best of its conversation for its surroundings.
+type bound struct{ own, conversation, speaker, importance, rest float32 }
+
+func (s *search) newBound() bound {
+	const rounding = 1e-5
+	w, scale := s.mix.weights, float32(s.shares.Relevance*s.mix.scale)
+	b := bound{
+		own: scale * w.own, conversation: scale * (w.nearby + w.question + w.conversation), speaker: scale * w.speaker,
+		importance: float32(s.shares.Importance), rest: scale*w.statement + float32(s.shares.Recency) + rounding,
+	}
+	if len(s.dates) > 0 {
+		b.rest += scale * w.date
+	}
+	return b
+}
+
+func (b *bound) of(s *search, e *entry, own float32) float32 {
+	return b.own*own + b.conversation*s.conversations[e.owner] + b.speaker*s.named[e.speaker] + b.importance*float32(e.importance) + b.rest
 }
 
 // score returns the parts that rank an entry, and whether it is a hit at all.

@@ -11,7 +11,7 @@ bin/programs/buf generate --output "$scratch/expected"
 python=client/python/src/carryover/_proto
 scripts/generate-python.sh "$scratch/expected/$python"
 mkdir "$scratch/actual"
-find proto server $python -name '*.pb.go' -o -name '*.pb.gw.go' -o -path "$python/*.py" -o -path "$python/*.pyi" |
+find proto server $python -name '*.pb.go' -o -name '*.pb.gw.go' -o -name 'openapi.*.json' -o -path "$python/*.py" -o -path "$python/*.pyi" |
 	tar -cf - -T - | tar -xf - -C "$scratch/actual"
 
 cd "$scratch"

@@ -88,7 +88,7 @@ var probes = merged(accessProbes, surveyProbes, archiveProbes, importProbes, map
 	"RejectFact":     {"curator", `{"user": "ada", "id": "HELD"}`},
 	"ForgetFact":     {"agent curator", `{"user": "ada", "id": "FACT"}`},
 	"ListDecisions":  {"agent curator", `{"user": "ada"}`},
-	"DryRun":         {"agent curator", `{"user": "ada", "text": "Keeps bees", "direct": true}`},
+	"TryPolicy":      {"agent curator", `{"user": "ada", "text": "Keeps bees", "direct": true}`},
 
 	"GetState":    {"agent curator", `{"user": "ada", "key": "k"}`},
 	"PutState":    {"agent", `{"user": "ada", "key": "k", "value": "new"}`},

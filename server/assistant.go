@@ -29,7 +29,7 @@ func boundUser(a *app.App) assistant.Authenticator {
 func guestModel(ctx context.Context, db *store.DB, log *slog.Logger) (string, error) {
 	recorded, err := control.Model(ctx, db.Direct())
 	if err != nil || recorded == "" || embed.IsDefaultID(recorded) {
-		return DefaultModel, err
+		return embed.DefaultModel, err
 	}
 	log.WarnContext(ctx, "the database was embedded with another model: give the same --model as its server has", "model", recorded)
 	return NoModel, nil

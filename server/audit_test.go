@@ -67,7 +67,7 @@ func TestTheAuditLogSaysWhoDidWhatAndCanBeFiltered(t *testing.T) {
 		}
 		require.Error(t, failureOf(agent.RetractFact(ctx, &pb.RetractFactRequest{User: ada, Id: fact.Id, Reason: "why"})))
 		must(s.AddFact(ctx, &pb.AddFactRequest{Space: ada, Text: "Deploys happen on Tuesdays"}))
-		must(s.SetPolicy(ctx, &pb.SetPolicyRequest{Yaml: "extractor: builtin", ValidateOnly: true}))
+		must(s.SetPolicy(ctx, &pb.SetPolicyRequest{Yaml: "extractor: builtin", DryRun: true}))
 		setPolicy(t, s.Client, "extractor: builtin")
 		for range 2 {
 			must(s.RevokeKey(ctx, &pb.RevokeKeyRequest{Id: key.Key.Id}))

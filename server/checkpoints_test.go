@@ -19,6 +19,7 @@ import (
 	"github.com/carryover-memory/carryover/internal/store/control"
 	"github.com/carryover-memory/carryover/internal/store/postgres"
 	"github.com/carryover-memory/carryover/internal/store/sqlite"
+	"github.com/carryover-memory/carryover/internal/testenv"
 	"github.com/carryover-memory/carryover/memory"
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 	"github.com/carryover-memory/carryover/server"
@@ -139,7 +140,7 @@ func TestAnInlineValueIsSmallAndBelongsToItsCheckpointAlone(t *testing.T) {
 func TestPendingWritesMayComeFirstAndAreOrdered(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *servertest.Server) {
 		write := func(path, task string, index int32, value string, overwrite bool) *pb.PendingWrite {
-			return &pb.PendingWrite{TaskPath: path, TaskId: task, Index: max(index, -index), Negative: index < 0, Channel: "c", Value: typed(value), Overwrite: overwrite}
+			return &pb.PendingWrite{TaskPath: path, TaskId: task, Index: index, Channel: "c", Value: typed(value), Overwrite: overwrite}
 		}
 		putWrites(t, s.Client, "1", write("b", "A", 0, "6", false), write("a", "b", 10, "5", false), write("a", "b", 2, "4", false), write("a", "b", -3, "lost", true))
 		_, err := getCheckpoint(t, s.Client, "t", "")
@@ -150,9 +151,9 @@ func TestPendingWritesMayComeFirstAndAreOrdered(t *testing.T) {
 
 		var got []string
 		for _, w := range must(getCheckpoint(t, s.Client, "t", "")).Writes {
-			got = append(got, fmt.Sprintf("%s:%d:%t", w.Value.Data, w.Index, w.Negative))
+			got = append(got, fmt.Sprintf("%s:%d", w.Value.Data, w.Index))
 		}
-		assert.Equal(t, []string{"1:0:false", "2:0:false", "3:3:true", "4:2:false", "5:10:false", "6:0:false"}, got)
+		assert.Equal(t, []string{"1:0", "2:0", "3:-3", "4:2", "5:10", "6:0"}, got)
 	})
 }
 
@@ -276,7 +277,8 @@ func TestLargeCheckpointsWithLongIdsArePagedByBytes(t *testing.T) {
 
 func TestAGrowingStateIsStoredOnce(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *servertest.Server) {
-		const steps, growth = 300, 1000
+		const growth = 1000
+		steps := testenv.Size(300, 1000)
 		state := incompressible(1, steps*growth)
 		valueAt := func(step int) []byte { return append(fmt.Append(nil, step), state[:step*growth]...) } // a list starts with its length
 		for step := 1; step <= steps; step++ {
@@ -296,7 +298,8 @@ func TestAGrowingStateIsStoredOnce(t *testing.T) {
 			assert.True(t, bytes.Equal(valueAt(step), must(getCheckpoint(t, s.Client, "t", fmt.Sprintf("%04d", step))).Checkpoint.Channels[0].Value.Data))
 		}
 		assert.Equal(t, "t//0002", listedCheckpoints(t, s.Client, &pb.ListCheckpointsRequest{Filter: `{"step": 2}`}))
-		assert.Len(t, must(s.ListChannelHistory(t.Context(), &pb.ListChannelHistoryRequest{User: ada, Thread: "t", CheckpointId: "0300", Channels: []string{"delta"}})).Steps, steps-1)
+		history := &pb.ListChannelHistoryRequest{User: ada, Thread: "t", CheckpointId: fmt.Sprintf("%04d", steps), Channels: []string{"delta"}}
+		assert.Len(t, collect(s.ChannelHistory(t.Context(), history)), steps-1)
 
 		last := &pb.Checkpoint{Thread: "t", Id: "last", Channels: []*pb.Channel{{Name: "list", Version: "last", Value: typed(valueAt(20))}}}
 		must(s.PutCheckpoint(t.Context(), &pb.PutCheckpointRequest{User: ada, Checkpoint: last, KeepLast: 1}))

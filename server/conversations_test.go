@@ -121,9 +121,9 @@ func TestAHistoryIsReadInEitherDirection(t *testing.T) {
 		post(t, s.Client, "c", numbered(1, 9)...)
 		for want, within := range map[string]*pb.EventRange{
 			"789":       {Last: new(int32(3))},
-			"987":       {Last: new(int32(3)), Reverse: true},
+			"987":       {Last: new(int32(3)), NewestFirst: true},
 			"345":       {AfterSeq: 2, BeforeSeq: 6},
-			"54321":     {BeforeSeq: 6, Reverse: true},
+			"54321":     {BeforeSeq: 6, NewestFirst: true},
 			"45":        {BeforeSeq: 6, Last: new(int32(2))},
 			"123456789": {Last: new(int32(math.MaxInt32))},
 			"":          {Last: new(int32(0))},

@@ -156,7 +156,7 @@ func TestAUsersReceiptCountsEveryRowOfTheInventory(t *testing.T) {
 		assert.Equal(t, []string{"quokka.csv"}, receipt.BeyondReach[0].Files)
 		after := s.Dump()
 		for _, table := range store.Inventory {
-			if table.Erasure == store.Purged && table.Layer != store.LayerControl {
+			if table.Erasure == store.Purged && table.Layer != store.LayerControl && table.Name != store.IndexImages.Name { // only a large scope has one
 				assert.NotEqual(t, untouched[table.Name], planted[table.Name], "this test should plant a row in %s", table.Name)
 				assert.Equal(t, untouched[table.Name], after[table.Name], table.Name)
 				assert.Positive(t, layer(receipt, table.Layer).Deleted, table.Layer)

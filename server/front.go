@@ -2,10 +2,7 @@ package server
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
-	"fmt"
-	"log/slog"
 	"net"
 	"net/http"
 	"sync"
@@ -17,28 +14,25 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/health"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
-	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/test/bufconn"
 
-	"github.com/carryover-memory/carryover/internal/app"
 	"github.com/carryover-memory/carryover/internal/assistant"
-	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/server/internal/console"
 	"github.com/carryover-memory/carryover/server/internal/gateway"
-	"github.com/carryover-memory/carryover/server/internal/intercept"
+	"github.com/carryover-memory/carryover/server/internal/observe"
+	"github.com/carryover-memory/carryover/server/internal/openapi"
 	"github.com/carryover-memory/carryover/server/internal/rpc"
 )
 
 const (
 	shutdownGrace = 15 * time.Second
-	// maxMessageBytes is above the limit on a request, so that one a little too large is told which limit it broke.
-	maxMessageBytes = memory.MaxRequestBytes + 16<<20
-	pipeBytes       = 256 << 10
+	pipeBytes     = 256 << 10
 )
 
 // front is the servers that take calls. HTTP reaches the services through a pipe to a gRPC server of its own, which needs no TLS.
 type front struct {
+	guard             *guard
 	public, inProcess *grpc.Server
 	pipe              *bufconn.Listener
 	pipeConn          *grpc.ClientConn
@@ -46,23 +40,21 @@ type front struct {
 	health            *health.Server
 }
 
-func newFront(ctx context.Context, config Config, a *app.App, tlsConfig *tls.Config) (*front, error) {
+func newFront(ctx context.Context, n *node, certificates *tlsFiles) (*front, error) {
+	config, a := n.config, n.app
+	guard := newGuard(config, a)
 	newServer := func(transport credentials.TransportCredentials) *grpc.Server {
-		server := grpc.NewServer(append(intercept.Chain(a, config.Logger),
-			grpc.Creds(transport),
-			grpc.MaxRecvMsgSize(maxMessageBytes),
-			grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second, PermitWithoutStream: true}),
-			grpc.WaitForHandlers(true),
-		)...)
-		rpc.Register(server, a, config.Model)
+		server := grpc.NewServer(append(guard.serverOptions(), grpc.Creds(transport), observe.Calls(a.Telemetry()))...)
+		rpc.Register(guard.services(server), a, config.Model)
 		return server
 	}
 	transport := insecure.NewCredentials()
-	if tlsConfig != nil {
-		transport = credentials.NewTLS(tlsConfig)
+	if certificates != nil {
+		transport = credentials.NewTLS(certificates.offering("h2"))
 	}
-	f := &front{public: newServer(transport), inProcess: newServer(insecure.NewCredentials()), pipe: bufconn.Listen(pipeBytes), health: health.NewServer()}
-	f.setHealth(healthpb.HealthCheckResponse_NOT_SERVING)
+	f := &front{guard: guard, public: newServer(transport), inProcess: newServer(insecure.NewCredentials()), pipe: bufconn.Listen(pipeBytes), health: health.NewServer()}
+	f.setHealth(false)
+	n.readiness.onChange = f.setHealth
 	healthpb.RegisterHealthServer(f.public, f.health)
 	reflection.Register(f.public)
 
@@ -71,6 +63,7 @@ func newFront(ctx context.Context, config Config, a *app.App, tlsConfig *tls.Con
 		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return f.pipe.DialContext(ctx) }),
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessageBytes)),
+		observe.Propagate(a.Telemetry()),
 	); err != nil {
 		return nil, err
 	}
@@ -83,11 +76,12 @@ func newFront(ctx context.Context, config Config, a *app.App, tlsConfig *tls.Con
 	routes.Handle(console.Path, console.Handler(f.pipeConn, config.Logger))
 	routes.Handle("GET /{$}", http.RedirectHandler(console.Path, http.StatusFound))
 	routes.Handle("/mcp", assistant.Identify(boundUser(a), assistant.Handler(f.pipeConn, config.Logger)))
-	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	routes.HandleFunc("GET /readyz", f.serveReadiness)
-	f.http = &http.Server{
-		Handler: routes, TLSConfig: tlsConfig, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
-		ErrorLog: slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
+	routes.HandleFunc("GET /openapi.json", openapi.Serve)
+	n.addMonitorRoutes(routes, operatorOnly(config.AdminKey, a.Telemetry().Handler()))
+	f.http = guard.httpServer(routes)
+	f.http.Handler = observe.Requests(a.Telemetry(), routes, f.http.Handler)
+	if certificates != nil {
+		f.http.TLSConfig = certificates.offering("h2", "http/1.1")
 	}
 	return f, nil
 }
@@ -99,36 +93,29 @@ func (f *front) serve(group *errgroup.Group, l listeners) {
 		}
 		return err
 	}
-	group.Go(func() error { return unlessStopped(f.public.Serve(l.grpc)) })
+	group.Go(func() error { return unlessStopped(f.public.Serve(f.guard.listener(l.grpc))) })
 	group.Go(func() error { return unlessStopped(f.inProcess.Serve(f.pipe)) })
 	group.Go(func() error {
 		if l.tls != nil {
-			return unlessStopped(f.http.ServeTLS(l.http, "", ""))
+			return unlessStopped(f.http.ServeTLS(f.guard.listener(l.http), "", ""))
 		}
-		return unlessStopped(f.http.Serve(l.http))
+		return unlessStopped(f.http.Serve(f.guard.listener(l.http)))
 	})
 }
 
-func (f *front) markReady() { f.setHealth(healthpb.HealthCheckResponse_SERVING) }
-
-func (f *front) setHealth(status healthpb.HealthCheckResponse_ServingStatus) {
+func (f *front) setHealth(ready bool) {
+	status := healthpb.HealthCheckResponse_NOT_SERVING
+	if ready {
+		status = healthpb.HealthCheckResponse_SERVING
+	}
 	f.health.SetServingStatus("", status)
 	for service := range f.inProcess.GetServiceInfo() {
 		f.health.SetServingStatus(service, status)
 	}
 }
 
-func (f *front) serveReadiness(w http.ResponseWriter, r *http.Request) {
-	if check, _ := f.health.Check(r.Context(), &healthpb.HealthCheckRequest{}); check.GetStatus() != healthpb.HealthCheckResponse_SERVING {
-		http.Error(w, "not ready", http.StatusServiceUnavailable)
-		return
-	}
-	fmt.Fprintln(w, "ready")
-}
-
 // shutDown refuses new calls, and gives those in progress a while to finish.
 func (f *front) shutDown(ctx context.Context) {
-	f.health.Shutdown()
 	ctx, cancel := context.WithTimeout(ctx, shutdownGrace)
 	defer cancel()
 	defer context.AfterFunc(ctx, f.public.Stop)()

@@ -32,7 +32,7 @@ func TestFilesThatReuseIDsLoseNothing(t *testing.T) {
 		again := must(s.AppendEvents(t.Context(), &pb.AppendEventsRequest{
 			User: ada, Conversation: "1", Imported: &pb.Imported{File: "f"}, Events: []*pb.Event{{Id: "1", Role: "user", Text: "I play chess."}},
 		}))
-		assert.Equal(t, map[string]string{"1": events(t, s.Client, "1")[2].Id}, again.Renamed)
+		assert.Equal(t, map[string]string{"1": events(t, s.Client, "1")[2].Id}, again.Imported.RenamedIds)
 	})
 }
 

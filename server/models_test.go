@@ -3,6 +3,7 @@ package server_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -54,6 +55,7 @@ func TestAChangeOfModelOrWidthIsNoticedAndSpacesAreNeverMixed(t *testing.T) {
 			require.Eventually(t, func() bool { return similarity(t, s, "keep bees") > 0.7 }, patience, glance, model)
 			assert.Equal(t, pb.Outcome_OUTCOME_REINFORCE, must(s.AddFact(t.Context(), &pb.AddFactRequest{User: ada, Text: "I keep bees"})).Decision.Outcome)
 			assert.NotContains(t, s.Logs(), "an-endpoint-key")
+			assert.Equal(t, i > 0, strings.Contains(s.Logs(), "MODEL HAS CHANGED"))
 			s.Stop()
 		}
 	})

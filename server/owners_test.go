@@ -29,7 +29,7 @@ func TestACallerHoldsItsHistoryAsPlainJSONAndCanLoadItBack(t *testing.T) {
 
 		snapshot.Events = append(snapshot.Events, user("quokka"))
 		opened := open(t, s.Client, &pb.OpenConversationRequest{Conversation: "mine", Snapshot: snapshot})
-		assert.Equal(t, pb.HistoryOwner_HISTORY_OWNER_CALLER, opened.Conversation.History)
+		assert.Equal(t, pb.HistoryOwner_HISTORY_OWNER_CALLER, opened.Conversation.HistoryOwner)
 		assert.Equal(t, []string{"two", "three", "quokka"}, texts(opened.Window.Events))
 		assert.Contains(t, opened.Context, "It began.")
 		assert.Empty(t, tablesWith(s, "quokka"))
@@ -76,7 +76,7 @@ func TestMixingOwnersIsRefused(t *testing.T) {
 		byID := &pb.ProviderHandle{Provider: "openai", ConversationId: "conv_1"}
 		post(t, s.Client, "ours", user("hello"))
 		create(t, s.Client, &pb.CreateConversationRequest{Conversation: "theirs", Handle: byID})
-		create(t, s.Client, &pb.CreateConversationRequest{Conversation: "callers", History: pb.HistoryOwner_HISTORY_OWNER_CALLER})
+		create(t, s.Client, &pb.CreateConversationRequest{Conversation: "callers", HistoryOwner: pb.HistoryOwner_HISTORY_OWNER_CALLER})
 		refused := func(_ any, err error) {
 			t.Helper()
 			assert.ErrorIs(t, err, memory.ErrPrecondition)
@@ -84,7 +84,7 @@ func TestMixingOwnersIsRefused(t *testing.T) {
 		refused(s.AppendEvents(ctx, &pb.AppendEventsRequest{User: ada, Conversation: "ours", Events: numbered(1, 1), Handle: byID}))
 		refused(s.UpdateConversation(ctx, &pb.UpdateConversationRequest{User: ada, Conversation: "ours", Handle: byID}))
 		refused(s.OpenConversation(ctx, &pb.OpenConversationRequest{User: ada, Conversation: "ours", Snapshot: &pb.Snapshot{Version: 1}}))
-		refused(s.CreateConversation(ctx, &pb.CreateConversationRequest{User: ada, Conversation: "ours", History: pb.HistoryOwner_HISTORY_OWNER_NOBODY}))
+		refused(s.CreateConversation(ctx, &pb.CreateConversationRequest{User: ada, Conversation: "ours", HistoryOwner: pb.HistoryOwner_HISTORY_OWNER_NOBODY}))
 		refused(s.UpdateConversation(ctx, &pb.UpdateConversationRequest{User: ada, Conversation: "theirs", Handle: &pb.ProviderHandle{ResponseId: "resp_1"}}))
 		for _, name := range []string{"theirs", "callers"} {
 			refused(s.AppendEvents(ctx, &pb.AppendEventsRequest{User: ada, Conversation: name, Events: numbered(1, 1)}))
@@ -99,7 +99,7 @@ func TestAnEphemeralConversationRecallsAndStoresNothing(t *testing.T) {
 		ctx := t.Context()
 		say(t, s.Client, "c", user("I keep bees."))
 		opened := open(t, s.Client, &pb.OpenConversationRequest{
-			Conversation: "private", History: pb.HistoryOwner_HISTORY_OWNER_NOBODY, Query: "bees quokka", JoinKeys: &pb.JoinKeys{TraceId: "quokka"},
+			Conversation: "private", HistoryOwner: pb.HistoryOwner_HISTORY_OWNER_NOBODY, Query: "bees quokka", JoinKeys: &pb.JoinKeys{TraceId: "quokka"},
 		})
 		assert.Contains(t, opened.Context, "I keep bees")
 		refused := func(_ any, err error) {

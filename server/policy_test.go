@@ -191,7 +191,7 @@ func TestPoliciesAreVersionedAndPerTenant(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *servertest.Server) {
 		ctx := t.Context()
 		assert.Contains(t, must(s.GetPolicy(ctx, &pb.GetPolicyRequest{})).Policy.Yaml, "extractor: builtin")
-		must(s.SetPolicy(ctx, &pb.SetPolicyRequest{Yaml: "kinds: [profile]", ValidateOnly: true}))
+		must(s.SetPolicy(ctx, &pb.SetPolicyRequest{Yaml: "kinds: [profile]", DryRun: true}))
 		const strict = "kinds: [instruction]\npayloads: refuse"
 		assert.EqualValues(t, 1, must(s.SetPolicy(ctx, &pb.SetPolicyRequest{Yaml: strict, ExpectedVersion: new(int64(0))})).Policy.Version)
 		_, err := s.SetPolicy(ctx, &pb.SetPolicyRequest{Yaml: strict, ExpectedVersion: new(int64(0))})
@@ -213,17 +213,17 @@ func TestPoliciesAreVersionedAndPerTenant(t *testing.T) {
 	})
 }
 
-func TestADryRunShowsTheOutcomeAndStoresNothing(t *testing.T) {
+func TestATryPolicyShowsTheOutcomeAndStoresNothing(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *servertest.Server) {
 		say(t, s.Client, "c", user("I live in Oslo."))
 		before := s.Dump()
 
-		tried := must(s.DryRun(t.Context(), &pb.DryRunRequest{User: ada, Text: "I moved to Lima. My password is tr0ub4dor."}))
+		tried := must(s.TryPolicy(t.Context(), &pb.TryPolicyRequest{User: ada, Text: "I moved to Lima. My password is tr0ub4dor."}))
 		assert.NotContains(t, tried.String(), "tr0ub4dor")
 		assert.Equal(t, pb.Outcome_OUTCOME_SUPERSEDE, tried.Judgements[0].Decision.Outcome)
 		assert.Equal(t, []string{onlyFact(t, s.Client).Id}, tried.Judgements[0].Decision.RelatedFactIds)
 
-		draft := must(s.DryRun(t.Context(), &pb.DryRunRequest{Text: "I moved to Lima.", Policy: "kinds: [decision]"}))
+		draft := must(s.TryPolicy(t.Context(), &pb.TryPolicyRequest{Text: "I moved to Lima.", Policy: "kinds: [decision]"}))
 		assert.Equal(t, "kind-not-kept", draft.Judgements[0].Decision.Rule)
 		assert.Equal(t, before, s.Dump())
 	})

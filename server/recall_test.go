@@ -19,6 +19,7 @@ import (
 	"github.com/carryover-memory/carryover/internal/embed/endpoint/endpointtest"
 	"github.com/carryover-memory/carryover/internal/pgtest"
 	"github.com/carryover-memory/carryover/internal/servertest"
+	"github.com/carryover-memory/carryover/internal/testenv"
 	"github.com/carryover-memory/carryover/memory"
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 	"github.com/carryover-memory/carryover/server"
@@ -153,10 +154,12 @@ func TestAnExactSearchIgnoresCloserRecordsOfOtherUsers(t *testing.T) {
 		const query, width = "alpha bravo charlie delta", 256
 		s := servertest.Start(t, withEndpoint(config, endpointtest.New(t, width), "words"))
 		var crowd []*pb.Event
-		for i := range 500 {
+		for i := range testenv.Size(500, 100_000) {
 			crowd = append(crowd, assistant(fmt.Sprint(query, " ", i)))
 		}
-		must(s.AppendEvents(t.Context(), &pb.AppendEventsRequest{User: "crowd", Conversation: "c", Events: crowd, Wait: true}))
+		for batch := range slices.Chunk(crowd, 1000) {
+			require.True(t, must(s.AppendEvents(t.Context(), &pb.AppendEventsRequest{User: batch[0].Text, Conversation: "c", Events: batch, Wait: true})).Digested)
+		}
 		cosines := map[string]float64{}
 		for i := range 20 {
 			text := fmt.Sprint(strings.Repeat("alpha ", i/4), strings.Repeat("echo ", i%4), "n", i)

@@ -3,13 +3,9 @@ package server
 import (
 	"context"
 	"io"
-	"runtime"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/carryover-memory/carryover/internal/app"
 	"github.com/carryover-memory/carryover/internal/embed"
 	"github.com/carryover-memory/carryover/internal/embed/endpoint"
 )
@@ -18,7 +14,7 @@ import (
 const rerankerRetry = 30 * time.Second
 
 type reranker interface {
-	app.Reranker
+	Score(ctx context.Context, query string, texts []string) ([]float32, error)
 	io.Closer
 }
 
@@ -45,17 +41,27 @@ func newLazyReranker(config Config) *lazyReranker {
 	return l
 }
 
+func (l *lazyReranker) Load(ctx context.Context) (remote bool, err error) {
+	_, err = l.loaded(ctx)
+	return l.config.RerankEndpoint.URL != "", err
+}
+
 func (l *lazyReranker) Score(ctx context.Context, query string, texts []string) ([]float32, error) {
+	model, err := l.loaded(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return model.Score(ctx, query, texts)
+}
+
+func (l *lazyReranker) loaded(ctx context.Context) (reranker, error) {
 	load := l.load()
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	case <-load.done:
+		return load.model, load.err
 	}
-	if load.err != nil {
-		return nil, load.err
-	}
-	return load.model.Score(ctx, query, texts)
 }
 
 // load returns the load that is under way or done, and starts one if need be.
@@ -93,24 +99,5 @@ func (c Config) openReranker(ctx context.Context) (reranker, error) {
 	if c.RerankEndpoint.URL != "" {
 		return endpoint.OpenReranker(ctx, c.RerankEndpoint.serving(c.Reranker))
 	}
-	model, err := embed.OpenReranker(ctx, c.Reranker, c.Logger, embed.WithPrecision(embed.Precision(c.Precision)))
-	return onAllCores{model}, err
-}
-
-// onAllCores shares the texts of one call among the cores, because a caller is waiting for them all.
-type onAllCores struct{ reranker }
-
-func (r onAllCores) Score(ctx context.Context, query string, texts []string) ([]float32, error) {
-	const textsPerTask = 4
-	scores := make([]float32, len(texts))
-	tasks, ctx := errgroup.WithContext(ctx)
-	tasks.SetLimit(runtime.GOMAXPROCS(0))
-	for start := 0; start < len(texts); start += textsPerTask {
-		tasks.Go(func() error {
-			part, err := r.reranker.Score(ctx, query, texts[start:min(start+textsPerTask, len(texts))])
-			copy(scores[start:], part)
-			return err
-		})
-	}
-	return scores, tasks.Wait()
+	return embed.OpenReranker(ctx, c.Reranker, c.Logger, embed.WithPrecision(embed.Precision(c.Precision)))
 }

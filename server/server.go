@@ -3,16 +3,12 @@ package server
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/carryover-memory/carryover/internal/app"
 	"github.com/carryover-memory/carryover/internal/inprocess"
 	"github.com/carryover-memory/carryover/internal/llm"
-	"github.com/carryover-memory/carryover/internal/store"
-	"github.com/carryover-memory/carryover/internal/store/postgres"
-	"github.com/carryover-memory/carryover/internal/store/sqlite"
 )
 
 // Run serves until ctx ends, then finishes the calls in progress and returns nil.
@@ -54,52 +50,29 @@ func Run(ctx context.Context, config Config) error {
 		reranking = lazy
 	}
 
-	a := app.New(app.Config{DB: db, OperatorKey: config.AdminKey, Tokens: tokens, CacheBytes: config.CacheBytes, LLM: extractor, Reranker: reranking, Log: config.Logger})
-	front, err := newFront(ctx, config, a, listeners.tls)
+	n := newNode(config, app.Config{DB: db, OperatorKey: config.AdminKey, Tokens: tokens, LLM: extractor, Reranker: reranking})
+	front, err := newFront(ctx, n, listeners.tls)
 	if err != nil {
 		return err
 	}
-
-	// Background work outlives the calls in progress, which may be using the model.
-	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
-	var (
-		workers sync.WaitGroup
-		encoder embedder
-	)
-	workers.Go(func() { a.Work(background) })
-	if tokens != nil {
-		workers.Go(func() { tokens.Run(background) })
+	jobs := []func(context.Context){n.app.TendIndexes}
+	if !config.NoWorker {
+		jobs = append(jobs, n.app.Work)
 	}
-	workers.Go(func() {
-		encoder = loadModel(background, config, a, sync.OnceFunc(func() {
-			front.markReady()
-			config.Logger.InfoContext(ctx, "ready", "grpc", listeners.grpc.Addr().String(), "http", listeners.http.Addr().String(), "database", db.Name())
-			if config.OnReady != nil {
-				config.OnReady(listeners.grpc.Addr(), listeners.http.Addr())
-			}
-		}))
-	})
-
+	if tokens != nil {
+		jobs = append(jobs, tokens.Run)
+	}
+	stop := n.start(ctx, listeners, jobs...)
 	serving, ended := errgroup.WithContext(ctx)
 	front.serve(serving, listeners)
+	stopMonitor := n.serveMonitor(serving, listeners.monitor)
 	<-ended.Done()
 
-	config.Logger.InfoContext(ctx, "shutting down")
-	a.Drain()
-	front.shutDown(background)
-	stopBackground()
-	workers.Wait()
-	if encoder != nil {
-		return errors.Join(serving.Wait(), encoder.Close())
-	}
-	return serving.Wait()
-}
-
-func openDatabase(ctx context.Context, config Config) (*store.DB, error) {
-	if config.DatabaseURL != "" {
-		return postgres.Open(ctx, config.DatabaseURL)
-	}
-	return sqlite.Open(ctx, config.DataDir)
+	n.beginShutdown(ctx)
+	front.shutDown(context.WithoutCancel(ctx))
+	err = stop()
+	stopMonitor()
+	return errors.Join(serving.Wait(), err)
 }
 
 func (c LLMConfig) open() (*llm.Extractor, error) {

@@ -39,7 +39,7 @@ func TestListScopes(t *testing.T) {
 		ctx := t.Context()
 		names := func(c *client.Client, spaces bool, query string) []string {
 			return paged(func(token string) (names []string, next string) {
-				page := must(c.ListScopes(ctx, &pb.ListScopesRequest{Spaces: spaces, Query: query, PageSize: 2, PageToken: token}))
+				page := must(c.ListScopes(ctx, &pb.ListScopesRequest{Shared: spaces, Query: query, PageSize: 2, PageToken: token}))
 				for _, scope := range page.Scopes {
 					names = append(names, scope.User+scope.Space)
 				}

@@ -10,5 +10,6 @@
 // known shape are still redacted, citations are still checked, and direct
 // writes work as usual.
 //
-// The package does no I/O and keeps no state between calls.
+// The package does no I/O and keeps no state between calls. The names of rules
+// are stable. What the rules make of a given text may improve in any release.
 package writepolicy

@@ -162,8 +162,8 @@ func (g *gate) admit(o offer) Candidate {
 	return Candidate{Verdict: rule.verdict(), Origin: o.Origin, Fact: fact, contradicts: o.Contradicts}
 }
 
-// Passed explains every event that no candidate cites, with one rejection each.
-func (p *Policy) Passed(origin memory.Origin, events []memory.Event, candidates []Candidate) []Candidate {
+// Uncited explains every event that no candidate cites, with one rejection each.
+func (p *Policy) Uncited(origin memory.Origin, events []memory.Event, candidates []Candidate) []Candidate {
 	explained := map[memory.Evidence]bool{}
 	for _, candidate := range candidates {
 		for _, evidence := range candidate.Fact.Evidence {

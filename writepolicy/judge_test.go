@@ -236,7 +236,7 @@ func TestDirectWriteFields(t *testing.T) {
 func TestPassedExplainsEveryOtherEvent(t *testing.T) {
 	events := dialogue("system|You are helpful.", "ok thanks", "I like tea")
 	policy := writepolicy.Default()
-	passed := policy.Passed(memory.OriginLLM, events, []writepolicy.Candidate{policy.Judge(proposed(events, "", "User likes tea"), events, judgedAt), {}})
+	passed := policy.Uncited(memory.OriginLLM, events, []writepolicy.Candidate{policy.Judge(proposed(events, "", "User likes tea"), events, judgedAt), {}})
 	require.Len(t, passed, 2)
 	for i, rule := range []string{"ineligible-role", "nothing-proposed"} {
 		assert.Equal(t, memory.OutcomeReject, passed[i].Outcome)

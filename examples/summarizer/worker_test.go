@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"net"
 	"strings"
 	"testing"
 	"time"
@@ -27,7 +26,7 @@ func serve(t *testing.T) (admin *client.Client, w worker) {
 	config := server.Config{
 		DataDir: t.TempDir(), GRPCAddr: "127.0.0.1:0", HTTPAddr: "127.0.0.1:0",
 		AdminKey: strings.Repeat("k", 24), Model: server.NoModel, Logger: slog.New(slog.DiscardHandler),
-		OnReady: func(grpcAddr, _ net.Addr) { ready <- grpcAddr.String() },
+		OnReady: func(at server.Addrs) { ready <- at.GRPC.String() },
 	}
 	go func() { stopped <- server.Run(t.Context(), config) }()
 	var addr string

@@ -5,16 +5,17 @@ package app
 import (
 	"context"
 	"log/slog"
-	"runtime"
 	"time"
 
 	"github.com/google/uuid"
+	"go.opentelemetry.io/otel/trace"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/carryover-memory/carryover/internal/llm"
 	"github.com/carryover-memory/carryover/internal/oidc"
 	"github.com/carryover-memory/carryover/internal/ratelimit"
 	"github.com/carryover-memory/carryover/internal/store"
+	"github.com/carryover-memory/carryover/internal/telemetry"
 )
 
 // Config is what an App is made from.
@@ -26,6 +27,7 @@ type Config struct {
 	LLM         *llm.Extractor // nil if there is none
 	Reranker    Reranker       // nil if there is none
 	Log         *slog.Logger
+	Traces      trace.TracerProvider // nil if there are none
 }
 
 // App is the service, less its transports. Its background work runs under Work.
@@ -34,16 +36,18 @@ type App struct {
 	llm          *llm.Extractor
 	reranker     Reranker
 	log          *slog.Logger
+	telemetry    *telemetry.Telemetry
 	operatorHash []byte
 	tokens       *oidc.Verifier
 	rates        *ratelimit.Limiter
 
 	model     modelHolder
-	cores     *semaphore.Weighted // bounds background embedding
+	cores     *cores
 	snapshots *semaphore.Weighted // bounds the connections that exports hold
 	scrubbing *semaphore.Weighted
 	policies  policyCache
 	residents *residents
+	imaging   imageAgenda
 	writers   writerQueues
 	progress  signals // fires when a scope's conversations or background work advance
 	lanes     []*lane
@@ -59,16 +63,18 @@ func New(config Config) *App {
 		llm:          config.LLM,
 		reranker:     config.Reranker,
 		log:          config.Log,
+		telemetry:    telemetry.New(config.Traces),
 		operatorHash: hashSecret(config.OperatorKey),
 		tokens:       config.Tokens,
 		rates:        ratelimit.New(maxLimitedCallers),
-		cores:        semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
+		cores:        newCores(),
 		snapshots:    semaphore.NewWeighted(maxSnapshots),
 		scrubbing:    semaphore.NewWeighted(1),
 		residents:    newResidents(config.CacheBytes),
 	}
 	a.draining, a.drain = context.WithCancel(context.Background())
 	a.lanes = a.newLanes()
+	a.observe()
 	return a
 }
 

@@ -27,8 +27,8 @@ func hashSecret(secret string) []byte {
 	return sum[:]
 }
 
-// Authenticate finds who holds a key or a token, and counts the call against their rate limit.
-func (a *App) Authenticate(ctx context.Context, secret string) (caller Caller, err error) {
+// Identify finds who holds a key or a token.
+func (a *App) Identify(ctx context.Context, secret string) (caller Caller, err error) {
 	switch hash := hashSecret(secret); {
 	case secret == "":
 		err = errNoKey
@@ -43,6 +43,12 @@ func (a *App) Authenticate(ctx context.Context, secret string) (caller Caller, e
 	default:
 		caller, err = a.keyHolder(ctx, hash)
 	}
+	return caller, err
+}
+
+// Authenticate is Identify, and counts the call against the caller's rate limit.
+func (a *App) Authenticate(ctx context.Context, secret string) (Caller, error) {
+	caller, err := a.Identify(ctx, secret)
 	if err != nil {
 		return Caller{}, err
 	}

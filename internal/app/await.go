@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/carryover-memory/carryover/internal/admit"
 	"github.com/carryover-memory/carryover/internal/store"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
 )
@@ -18,6 +19,7 @@ const (
 // awaitDigest reports whether appended events were embedded and digested in time.
 // They are stored whatever happens here, so it has no error to give.
 func (a *App) awaitDigest(ctx context.Context, id store.ScopeID, appended appendReceipt) bool {
+	admit.StepAside(ctx)
 	wait := maxDigestWait
 	if deadline, ok := ctx.Deadline(); ok {
 		left := time.Until(deadline)
@@ -41,7 +43,7 @@ func (a *App) awaitDigest(ctx context.Context, id store.ScopeID, appended append
 func (a *App) awaitProgress(ctx context.Context, signal <-chan struct{}) bool {
 	select {
 	case <-signal:
-	case <-time.After(replicaCheck):
+	case <-time.After(a.progress.pollPause()):
 	case <-ctx.Done():
 		return false
 	case <-a.draining.Done():

@@ -75,9 +75,9 @@ func (s *scopeTx) compact(ctx context.Context, w *writer, in Compaction) (int64,
 }
 
 // usableCompaction returns a conversation's compaction, unless its manifest bars it. The events then serve instead.
-func (s *scopeTx) usableCompaction(ctx context.Context, c episodic.Conversation, on memory.Occasion) (episodic.Summary, Entry, error) {
+func (s *scopeTx) usableCompaction(ctx context.Context, c episodic.Conversation, on occasion) (episodic.Summary, Entry, error) {
 	compaction, _, err := episodic.Compaction(ctx, s.tx, s.ID, c.ID)
-	entry := Entry{Kind: EntrySummary, ID: c.Name, Owner: compaction.Manifest.Owner, Bar: compaction.Manifest.Bar(compaction.UpdatedAt, on)}
+	entry := Entry{Kind: EntrySummary, ID: c.Name, Owner: compaction.Manifest.Owner, Bar: barOf(compaction.Manifest, compaction.UpdatedAt, on)}
 	if entry.Bar != "" {
 		return episodic.Summary{}, entry, err
 	}

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/carryover-memory/carryover/internal/store/semantic"
@@ -79,6 +80,15 @@ func (a *App) PinFact(ctx context.Context, act FactAct, pinned bool) (Result, er
 		fact.Pinned = pinned
 		return l.save(ctx, fact)
 	})
+}
+
+// passPin pins a current fact that has just ended a pinned one, so that correcting a fact never lifts its protection.
+func (l *ledger) passPin(ctx context.Context, successor memory.Fact, ended []string, near neighbourhood) error {
+	if !slices.ContainsFunc(near, func(n writepolicy.Neighbour) bool { return n.Fact.Pinned && slices.Contains(ended, n.Fact.ID) }) {
+		return nil
+	}
+	successor.Pinned, successor.ExpiresAt = true, time.Time{}
+	return l.save(ctx, successor)
 }
 
 // RejectFact declines a held fact.

@@ -9,8 +9,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/carryover-memory/carryover/internal/admit"
 	"github.com/carryover-memory/carryover/internal/llm"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
+	"github.com/carryover-memory/carryover/internal/telemetry"
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/writepolicy"
 )
@@ -103,6 +105,7 @@ func (a *App) handBack(ctx context.Context, lease *Lease, found findings, cause 
 	if stopping {
 		err = a.release(ctx, lease)
 	} else {
+		a.telemetry.DigestFailed(cmp.Or(found.extractor, memory.OriginBuiltin))
 		var parked bool
 		outage := errors.Is(cause, memory.ErrUnavailable) || errors.Is(cause, errNoLLM) || llm.Transient(cause)
 		firstLine, _, _ := strings.Cut(cause.Error(), "\n")
@@ -142,15 +145,20 @@ func (a *App) extract(ctx context.Context, policy tenantPolicy, batch writepolic
 	} else if a.llm == nil {
 		err = errNoLLM
 	} else {
+		admit.StepAside(ctx) // in a trial of the policy, a caller is waiting
 		var answer llm.Result
-		answer, err = a.llm.Extract(ctx, policy.Policy, batch)
+		err = a.telemetry.Call(ctx, telemetry.LLM, len(batch.Events), func(ctx context.Context) (err error) {
+			answer, err = a.llm.Extract(ctx, policy.Policy, batch)
+			return err
+		})
+		a.telemetry.LLMUsed(answer.InputTokens, answer.OutputTokens)
 		found.summary, found.usage = answer.Summary, usage{answer.InputTokens, answer.OutputTokens}
 		candidates = policy.judgeAll(memory.OriginLLM, answer.Proposals, batch.Events)
 	}
 	if err != nil {
 		return found, err
 	}
-	found.offers, err = vectors.offers(ctx, append(candidates, policy.Passed(found.extractor, batch.Events, candidates)...))
+	found.offers, err = vectors.offers(ctx, append(candidates, policy.Uncited(found.extractor, batch.Events, candidates)...))
 	return found, err
 }
 

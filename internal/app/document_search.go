@@ -50,6 +50,7 @@ func (a *App) SearchDocuments(ctx context.Context, search DocumentSearch) (found
 	if err != nil || search.Limit == 0 {
 		return found, err
 	}
+	a.cores.attend()
 	search.Limit = min(search.Limit, maxPageSize)
 	var embedding semantic.Embedding
 	if search.Query = strings.TrimSpace(search.Query); search.Query != "" {

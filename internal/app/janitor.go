@@ -28,7 +28,6 @@ func (a *App) repeat(ctx context.Context, name string, chore func(context.Contex
 }
 
 func (a *App) clearExpired(ctx context.Context) error {
-	a.residents.dropUnusedSince(time.Now().Add(-residentIdle))
 	err := errors.Join(a.sweepOverdue(ctx), a.expireFacts(ctx), a.expireDocuments(ctx), a.expireThreads(ctx))
 	for _, table := range []store.Table{store.StateEntries, store.Recalls, store.Requests, store.RetryGuards} {
 		err = errors.Join(err, a.expireRows(ctx, table))
@@ -55,8 +54,19 @@ func (a *App) sweepOverdue(ctx context.Context) error {
 	return err
 }
 
+// expireRows goes on, for a while, until it has caught up: requests expire as fast as they once came.
+// It passes over no scope, as an erased one still has its retry guards.
 func (a *App) expireRows(ctx context.Context, table store.Table) error {
-	return a.eachWithExpired(ctx, table, func(s *scopeTx) error { return table.DeleteExpired(ctx, s.tx, s.ID, s.now) })
+	for began := now(); time.Since(began) < longestTidyInterval; {
+		scopes, err := table.ScopesWithExpired(ctx, a.db.Direct(), began, expiryBatch)
+		for _, id := range scopes {
+			err = errors.Join(err, a.lock(ctx, id, func(s *scopeTx) error { return table.DeleteExpired(ctx, s.tx, id, s.now) }))
+		}
+		if err != nil || len(scopes) == 0 {
+			return err
+		}
+	}
+	return nil
 }
 
 // eachWithExpired runs fn as the writer of each scope that has expired rows in a table.

@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"time"
 
@@ -17,7 +16,11 @@ import (
 const (
 	pollInterval = 500 * time.Millisecond
 	errorPause   = 2 * time.Second
+	// searchRest is how many times as long as a search for work took a lane leaves before the next.
+	searchRest = 4
 )
+
+type task func(context.Context, episodic.Ref) error
 
 // lane does one kind of background work, for several scopes at a time and for each
 // in order. The work is found in the database, so there is no queue to lose.
@@ -25,19 +28,19 @@ type lane struct {
 	name  string
 	slots int
 	find  func(context.Context) ([]episodic.Ref, error)
-	do    func(context.Context, episodic.Ref) error
+	do    task
 	woken chan struct{}
 }
 
-func newLane(name string, slots int, find func(context.Context) ([]episodic.Ref, error), do func(context.Context, episodic.Ref) error) *lane {
+func newLane(name string, slots int, find func(context.Context) ([]episodic.Ref, error), do task) *lane {
 	return &lane{name: name, slots: slots, find: find, do: do, woken: make(chan struct{}, 1)}
 }
 
 func (l *lane) run(ctx context.Context, log *slog.Logger) {
 	var (
-		found    []episodic.Ref
-		stale    = true // there may be work that found does not hold
-		busy     = map[store.ScopeID]bool{}
+		work     = rota{busy: map[store.ScopeID]bool{}}
+		stale    = true           // there may be work that the rota does not hold
+		resting  <-chan time.Time // nil once it may search again
 		finished = make(chan store.ScopeID, l.slots)
 		tasks    sync.WaitGroup
 	)
@@ -45,26 +48,33 @@ func (l *lane) run(ctx context.Context, log *slog.Logger) {
 	poll := time.NewTicker(pollInterval)
 	defer poll.Stop()
 	for {
-		if len(busy) < l.slots && (stale || len(found) == 0) {
-			attempt(ctx, log, l.name, func() (err error) { found, err = l.find(ctx); return err })
-			stale = false
+		if stale && resting == nil && len(work.busy) < l.slots {
+			began := time.Now()
+			attempt(ctx, log, l.name, func() error {
+				found, err := l.find(ctx)
+				work.refill(found)
+				return err
+			})
+			stale, resting = false, time.After(min(searchRest*time.Since(began), pollInterval))
 		}
-		found = slices.DeleteFunc(found, func(ref episodic.Ref) bool {
-			if len(busy) == l.slots || busy[ref.Scope] {
-				return false
+		for len(work.busy) < l.slots {
+			ref, ok := work.take()
+			if !ok {
+				break
 			}
-			busy[ref.Scope] = true
 			tasks.Go(func() {
 				attempt(ctx, log, l.name, func() error { return l.do(ctx, ref) })
 				finished <- ref.Scope
 			})
-			return true
-		})
+		}
 		select {
 		case <-ctx.Done():
 			return
 		case scope := <-finished:
-			delete(busy, scope)
+			delete(work.busy, scope)
+			stale = stale || len(work.found) == 0
+		case <-resting:
+			resting = nil
 		case <-l.woken:
 			stale = true
 		case <-poll.C:

@@ -167,6 +167,7 @@ func (l *ledger) byCaller(outcome memory.Outcome, reason string) memory.Verdict 
 
 // close writes the decisions and rebuilds the summaries that used a fact whose standing changed.
 func (l *ledger) close(ctx context.Context) error {
+	l.decided = append(l.decided, l.decisions...)
 	if err := semantic.InsertDecisions(ctx, l.tx, l.ID, l.decisions); err != nil || len(l.moved) == 0 {
 		return err
 	}

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
+	"github.com/carryover-memory/carryover/internal/embed"
 	"github.com/carryover-memory/carryover/internal/store"
 	"github.com/carryover-memory/carryover/internal/store/control"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
@@ -42,6 +43,8 @@ const (
 type model struct {
 	embedder *fallible // nil unless it is ready
 	id       string
+	remote   bool                // it is behind an endpoint
+	queries  *semaphore.Weighted // bounds the texts that are embedded here for callers
 	state    ModelState
 	problem  string
 }
@@ -57,7 +60,11 @@ func (h *modelHolder) get() model {
 
 // UseModel starts using an embedder. Whatever has no vector from it is embedded in the background.
 func (a *App) UseModel(ctx context.Context, embedder Embedder) error {
-	err := a.db.Write(ctx, func(tx store.Tx) error {
+	former, err := control.Model(ctx, a.db.Direct())
+	if err != nil {
+		return err
+	}
+	err = a.db.Write(ctx, func(tx store.Tx) error {
 		if changed, err := control.SwitchModel(ctx, tx, embedder.ID()); err != nil || !changed {
 			return err
 		}
@@ -72,7 +79,14 @@ func (a *App) UseModel(ctx context.Context, embedder Embedder) error {
 	if err != nil {
 		return err
 	}
-	a.model.current.Store(&model{embedder: &fallible{Embedder: embedder, log: a.log}, id: embedder.ID(), state: ModelReady})
+	if former != "" && former != embedder.ID() {
+		a.log.WarnContext(ctx, "THE EMBEDDING MODEL HAS CHANGED: everything is embedded again, and every other replica and worker needs this model too", "from", former, "to", embedder.ID())
+	}
+	_, local := embedder.(*embed.Encoder)
+	a.model.current.Store(&model{
+		embedder: &fallible{Embedder: observedEmbedder{embedder, a.telemetry}, log: a.log}, id: embedder.ID(), state: ModelReady,
+		remote: !local, queries: semaphore.NewWeighted(int64(a.cores.count)),
+	})
 	a.wake()
 	return nil
 }
@@ -102,6 +116,12 @@ func (m model) embedOne(ctx context.Context, text string) (semantic.Embedding, e
 	if m.embedder == nil || strings.TrimSpace(text) == "" {
 		return semantic.Embedding{}, nil
 	}
+	if !m.remote { // more at once would finish no sooner, and would hold up every step of every other call
+		if err := m.queries.Acquire(ctx, 1); err != nil {
+			return semantic.Embedding{}, err
+		}
+		defer m.queries.Release(1)
+	}
 	vector, err := m.embedder.promptly(ctx, text)
 	if vector == nil {
 		return semantic.Embedding{}, err
@@ -119,23 +139,7 @@ func unlessOutage(ctx context.Context, err error) error {
 
 // embedAll spreads background embedding over the cores.
 func (a *App) embedAll(ctx context.Context, m model, texts []string) ([][]float32, error) {
-	const textsPerTask = 8
-	vectors := make([][]float32, len(texts))
-	tasks, ctx := errgroup.WithContext(ctx)
-	for start := 0; start < len(texts); start += textsPerTask {
-		tasks.Go(func() error {
-			if err := a.cores.Acquire(ctx, 1); err != nil {
-				return err
-			}
-			defer a.cores.Release(1)
-			return contained(func() error {
-				part, err := m.embedder.Embed(ctx, texts[start:min(start+textsPerTask, len(texts))])
-				copy(vectors[start:], part)
-				return err
-			})
-		})
-	}
-	return vectors, tasks.Wait()
+	return spread(ctx, a.cores, batching{size: 8, yields: !m.remote}, texts, m.embedder.Embed)
 }
 
 // memo embeds each text once, because a sentence that is classified often becomes a fact word for word.

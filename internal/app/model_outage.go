@@ -22,15 +22,32 @@ const (
 type fallible struct {
 	Embedder
 	log         *slog.Logger
-	silentUntil atomic.Int64 // in Unix nanoseconds
+	silentUntil atomic.Int64          // in Unix nanoseconds
+	lastFailure atomic.Pointer[error] // nil since the last success
 }
 
 func (f *fallible) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	vectors, err := f.Embedder.Embed(ctx, texts)
-	if err != nil && ctx.Err() == nil && !errors.Is(err, memory.ErrUnavailable) {
-		err = memory.Errorf(memory.ErrUnavailable, "MODEL_UNAVAILABLE", "%v", err)
+	switch {
+	case err == nil:
+		f.lastFailure.Store(nil)
+	case ctx.Err() == nil:
+		if !errors.Is(err, memory.ErrUnavailable) {
+			err = memory.Errorf(memory.ErrUnavailable, "MODEL_UNAVAILABLE", "%v", err)
+		}
+		f.lastFailure.Store(&err)
 	}
 	return vectors, err
+}
+
+// condition is the state to report: a model that has loaded is unavailable while its calls fail.
+func (m model) condition() (state ModelState, problem string) {
+	if m.embedder != nil {
+		if failure := m.embedder.lastFailure.Load(); failure != nil {
+			return ModelUnavailable, (*failure).Error()
+		}
+	}
+	return m.state, m.problem
 }
 
 // promptly returns a text's vector, or nil if it cannot be had soon. It fails only if ctx ends.

@@ -104,7 +104,7 @@ type opener struct {
 	out         Opened
 
 	vetter
-	on    memory.Occasion
+	on    occasion
 	brief *retrieval.Brief
 }
 
@@ -185,7 +185,7 @@ func (o *opener) assemble(ctx context.Context, scope control.ScopeName) (err err
 		return err
 	}
 	o.out.Conversation, o.out.Now = Conversation{scope.Name, o.c}, o.now
-	o.on = memory.Occasion{Now: o.now, Run: o.in.JoinKeys.Run, Sensitive: o.in.IncludeSensitive}
+	o.on = occasion{Now: o.now, Run: o.in.JoinKeys.Run, Sensitive: o.in.IncludeSensitive}
 	o.brief = retrieval.NewBrief(o.in.TokenBudget, o.now)
 	if err := inTurn(ctx, o.addCurrent, o.barFacts, o.addTask, o.addApprovals, o.addEffects); err != nil {
 		return err

@@ -49,7 +49,7 @@ func (o *opener) addHandle() bool {
 	if !handle.IsSet() {
 		return false
 	}
-	bar := handle.Manifest.Bar(handle.UpdatedAt, o.on)
+	bar := barOf(handle.Manifest, handle.UpdatedAt, o.on)
 	if o.account(Entry{Kind: EntryHandle, ID: handle.Provider, Owner: handle.Manifest.Owner, Bar: bar}); bar == "" {
 		o.out.Handle = &handle
 	}

@@ -3,7 +3,6 @@ package app
 import (
 	"strings"
 
-	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/retrieval"
 )
 
@@ -29,27 +28,27 @@ const (
 type Entry struct {
 	Kind      EntryKind
 	ID, Owner string
-	Bar       memory.Bar
+	Bar       Bar
 }
 
 // The bars that come from the opening itself, not from a manifest.
 const (
-	barBudget     memory.Bar = "budget"
-	barOutdated   memory.Bar = "outdated"
-	barOverridden memory.Bar = "overridden"
-	barProvider   memory.Bar = "provider-holds-it"
-	barCaller     memory.Bar = "caller-holds-it"
-	barOrphan     memory.Bar = "orphan"
-	barVoid       memory.Bar = "void"
-	barClaimed    memory.Bar = "claimed"
-	barUnanswered memory.Bar = "unanswered"
-	barUnchecked  memory.Bar = "authority-not-given"
-	barUnknown    memory.Bar = "outcome-unknown"
+	barBudget     Bar = "budget"
+	barOutdated   Bar = "outdated"
+	barOverridden Bar = "overridden"
+	barProvider   Bar = "provider-holds-it"
+	barCaller     Bar = "caller-holds-it"
+	barOrphan     Bar = "orphan"
+	barVoid       Bar = "void"
+	barClaimed    Bar = "claimed"
+	barUnanswered Bar = "unanswered"
+	barUnchecked  Bar = "authority-not-given"
+	barUnknown    Bar = "outcome-unknown"
 )
 
 // NeedsRefresh reports whether the caller should fetch or check the thing again.
 func (e Entry) NeedsRefresh() bool {
-	return e.Bar.Refreshable() || e.Bar == barUnanswered || e.Bar == barUnchecked || e.Bar == barUnknown
+	return e.Bar.refreshable() || e.Bar == barUnanswered || e.Bar == barUnchecked || e.Bar == barUnknown
 }
 
 // replay adds a thing's notes unless something bars it, accounts for it, and reports whether it was replayed.

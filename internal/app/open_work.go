@@ -119,7 +119,7 @@ func (o *opener) addState(ctx context.Context) error {
 	}
 	entries, err := working.Entries(ctx, o.tx, o.ID, owners, o.now, min(o.in.TokenBudget*bytesPerToken, maxOpenValue), maxOpenState)
 	for _, state := range entries {
-		entry := Entry{Kind: EntryState, ID: state.Key, Owner: state.Manifest.Owner, Bar: state.Manifest.Bar(state.UpdatedAt, o.on)}
+		entry := Entry{Kind: EntryState, ID: state.Key, Owner: state.Manifest.Owner, Bar: barOf(state.Manifest, state.UpdatedAt, o.on)}
 		if len(state.Value) < state.Size {
 			entry.Bar = cmp.Or(entry.Bar, barBudget)
 		}

@@ -91,7 +91,7 @@ func (a *App) GetPolicy(ctx context.Context, version *int64) (control.Policy, er
 type PolicyChange struct {
 	YAML            string
 	ExpectedVersion *int64
-	ValidateOnly    bool
+	DryRun          bool
 }
 
 // SetPolicy checks a policy and puts it in force.
@@ -105,7 +105,7 @@ func (a *App) SetPolicy(ctx context.Context, change PolicyChange) (control.Polic
 		return control.Policy{}, err
 	}
 	policy := control.Policy{YAML: change.YAML, Extractor: parsed.Extractor(), Retention: retentionKey(parsed), Actor: caller.actor(), CreatedAt: now()}
-	if change.ValidateOnly {
+	if change.DryRun {
 		return policy, nil
 	}
 	defer a.wake()

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"github.com/carryover-memory/carryover/internal/admit"
 	"github.com/carryover-memory/carryover/internal/store"
 	"github.com/carryover-memory/carryover/internal/store/control"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
@@ -29,6 +30,7 @@ func (a *App) purge(ctx context.Context, id store.ScopeID) (err error) {
 
 // finishErasing purges some scopes and scrubs the disk. Their flags are cleared last, so that the janitor takes over after a crash.
 func (a *App) finishErasing(ctx context.Context, ids ...store.ScopeID) error {
+	admit.StepAside(ctx)
 	for _, id := range ids {
 		if err := a.purge(ctx, id); err != nil {
 			return err

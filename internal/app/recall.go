@@ -8,7 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/carryover-memory/carryover/internal/store/control"
+	"github.com/carryover-memory/carryover/internal/store/episodic"
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/retrieval"
 )
@@ -41,7 +44,7 @@ type RecallQuery struct {
 
 // Recalled is the answer to a RecallQuery.
 type Recalled struct {
-	retrieval.Context
+	retrieval.Block
 	Now           time.Time
 	PendingEvents int64
 	WordsOnly     bool
@@ -55,34 +58,41 @@ func (a *App) Recall(ctx context.Context, query RecallQuery) (Recalled, error) {
 		return Recalled{}, err
 	}
 	packed, err := r.answer(ctx, a)
-	// Where near-duplicates filled the hits, there may be other items further down.
-	for err == nil && len(packed.Items) < query.Limit && r.moreHits && packed.Repeats > r.search.Limit-query.Limit && r.search.Limit < maxHits {
-		r.search.Limit *= 4
-		packed, err = r.answer(ctx, a)
-	}
 	if err != nil {
 		return Recalled{}, err
 	}
-	recalled := Recalled{Context: packed, Now: r.search.Now, PendingEvents: r.pending, WordsOnly: r.wordsOnly(), Timings: r.watch.timings}
+	recalled := Recalled{Block: packed, Now: r.search.Now, PendingEvents: r.pending, WordsOnly: r.wordsOnly(), Timings: r.watch.timings}
 	if r.present.History == memory.HeldByNobody {
 		return recalled, nil
 	}
 	return recalled, a.recordRecall(ctx, r.scopes[0], query.TraceID, query.Conversation, recalled.Items)
 }
 
-func (r *recall) answer(ctx context.Context, a *App) (retrieval.Context, error) {
-	r.items, r.moreHits = nil, false
-	if err := r.gatherFrom(ctx, a, r.scopes); err != nil {
-		return retrieval.Context{}, err
-	}
-	if r.Rerank {
-		if err := a.rerank(ctx, r); err != nil {
-			return retrieval.Context{}, err
+func (r *recall) answer(ctx context.Context, a *App) (packed retrieval.Block, err error) {
+	for ; ; r.search.Limit *= 4 {
+		r.items, r.moreHits = nil, false
+		if err := r.gatherFrom(ctx, a, r.scopes); err != nil {
+			return packed, err
 		}
-		r.watch.lap("rerank")
+		packed = r.pack()
+		// Where near-duplicates filled the hits, there may be other items further down.
+		if crowded := len(packed.Items) < r.Limit && packed.Duplicates > r.search.Limit-r.Limit; !crowded || !r.moreHits || r.search.Limit >= maxHits {
+			break
+		}
 	}
+	if !r.Rerank {
+		return packed, nil
+	}
+	if err := a.rerank(ctx, r); err != nil {
+		return packed, err
+	}
+	r.watch.lap("rerank")
+	return r.pack(), nil
+}
+
+func (r *recall) pack() retrieval.Block {
 	defer r.watch.lap("pack")
-	return retrieval.Pack(r.items, r.Limit, *cmp.Or(r.TokenBudget, new(math.MaxInt32)), r.search.Now), nil
+	return retrieval.Pack(r.items, r.Limit, *cmp.Or(r.TokenBudget, new(math.MaxInt32)), r.search.Now)
 }
 
 func (r *recall) wordsOnly() bool {
@@ -124,16 +134,39 @@ func (a *App) newRecall(ctx context.Context, query RecallQuery) (*recall, error)
 	if err != nil {
 		return nil, err
 	}
-	r := &recall{RecallQuery: query, scopes: scopes, model: a.model.get(), events: map[turnKey]memory.Event{}, watch: startStopwatch()}
+	if query.Limit > 0 { // one that asks only what is pending should not slow that down
+		a.cores.attend()
+	}
+	r := &recall{RecallQuery: query, scopes: scopes, model: a.model.get(), events: map[turnKey]memory.Event{}, watch: startStopwatch(ctx)}
 	r.filter, err = query.Filter.parse()
 	if err := cmp.Or(err, query.check()); err != nil {
 		return nil, err
 	}
-	r.search = retrieval.Query{
-		Text: query.Text, Weights: query.Weights, Signals: query.Signals, MinRelevance: query.MinRelevance, Limit: query.hits(), Clock: now(),
+	if r.model.remote || query.Rerank { // a query is often the user's own turn, and may now leave this process
+		policy, err := a.policyOf(ctx, a.db.Direct(), scopes[0].Tenant)
+		if err != nil {
+			return nil, err
+		}
+		r.Text = policy.screen(r.Text)
 	}
-	r.search.Now = cmp.Or(query.Now, r.search.Clock)
-	return r, r.embed(ctx, a.residents.guessMeaning(scopes[0].ID(), query.Text))
+	r.search = retrieval.Query{
+		Text: r.Text, Weights: query.Weights, Signals: query.Signals, MinRelevance: query.MinRelevance, Limit: query.hits(), WallClock: now(),
+	}
+	r.search.Now = cmp.Or(query.Now, r.search.WallClock)
+	speakers, resident := a.residents.speakersOf(scopes[0].ID())
+	var meanwhile errgroup.Group // on another core, or in the database, while the query is embedded
+	meanwhile.Go(func() error {
+		return contained(func() (err error) {
+			if !resident && !query.blank() && r.model.embedder != nil {
+				a.preload(ctx, scopes[0].ID(), r.model.id)
+			}
+			// Counted ahead of the snapshot, it still misses no event that was appended before the call.
+			r.backlog, err = episodic.PendingEvents(ctx, a.db.Direct(), scopes[0].ID(), r.model.state != ModelDisabled)
+			return err
+		})
+	})
+	err = r.embed(ctx, retrieval.WithoutSpeakers(r.Text, speakers))
+	return r, cmp.Or(meanwhile.Wait(), err)
 }
 
 func (r *recall) embed(ctx context.Context, meaning string) error {

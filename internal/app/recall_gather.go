@@ -28,8 +28,9 @@ type recall struct {
 	present  memory.Declaration // of the query's conversation
 	items    []retrieval.Item
 	events   map[turnKey]memory.Event // those that the items come from
-	pending  int64
-	moreHits bool // a search was cut at its limit
+	backlog  int64                    // the first scope's events that await their vectors or their digest
+	pending  int64                    // the same, once its turns have been searched
+	moreHits bool                     // a search was cut at its limit
 }
 
 type turnKey struct {
@@ -83,8 +84,8 @@ func (r *recall) rank(index *retrieval.Index, filter retrieval.Filter, limit int
 }
 
 // barOn says what in its manifest keeps a current fact from being recalled.
-func (r *recall) barOn(fact memory.Fact) memory.Bar {
-	return fact.Manifest.Bar(fact.StatedAt, memory.Occasion{Now: r.search.Clock, Run: r.Run, Sensitive: !r.withholdSensitive})
+func (r *recall) barOn(fact memory.Fact) Bar {
+	return barOf(fact.Manifest, fact.StatedAt, occasion{Now: r.search.WallClock, Run: r.Run, Sensitive: !r.withholdSensitive})
 }
 
 func (r *recall) wants(tier memory.Tier) bool {
@@ -125,8 +126,8 @@ func (r *recall) gather(ctx context.Context, s *scopeTx, index *resident, scope 
 			return err
 		}
 	}
-	r.pending, err = episodic.PendingEvents(ctx, s.tx, s.ID, r.model.state != ModelDisabled)
-	return err
+	r.pending = r.backlog
+	return nil
 }
 
 // gatherFacts looks further down when the best facts turn out to be barred, which the index cannot know.
@@ -196,7 +197,7 @@ func (r *recall) gatherTurns(ctx context.Context, s *scopeTx, hits []retrieval.H
 			Evidence: []memory.Evidence{{Conversation: event.Conversation, EventID: event.ID, Seq: event.Seq, Span: hit.Span}},
 		})
 		if previous, found := events[before(positions[i])]; found && r.Rerank {
-			r.items[len(r.items)-1].Before = r.visible(previous, endOf(previous.Text), index)
+			r.items[len(r.items)-1].PrecedingText = r.visible(previous, endOf(previous.Text), index)
 		}
 	}
 	return nil

@@ -13,6 +13,8 @@ const rerankDepth = 40
 
 // Reranker reads a query beside each of some texts.
 type Reranker interface {
+	// Load waits until it can score, and reports whether it does so behind an endpoint.
+	Load(ctx context.Context) (remote bool, err error)
 	// Score says how well each text answers the query, from 0 to 1.
 	Score(ctx context.Context, query string, texts []string) ([]float32, error)
 }
@@ -22,12 +24,26 @@ func (a *App) rerank(ctx context.Context, r *recall) error {
 	if a.reranker == nil {
 		return memory.Errorf(memory.ErrPrecondition, "NO_RERANKER", "this server was started with --reranker none")
 	}
-	err := retrieval.Rerank(r.items, rerankDepth, r.Weights, func(texts []string) ([]float32, error) { return a.reranker.Score(ctx, r.Text, texts) })
+	err := retrieval.Rerank(r.items, rerankDepth, r.Weights, func(texts []string) ([]float32, error) { return a.score(ctx, r.Text, texts) })
 	if err != nil && ctx.Err() == nil {
 		a.log.WarnContext(ctx, "a recall was not reranked", "error", err)
 		return nil
 	}
 	return err
+}
+
+func (a *App) score(ctx context.Context, query string, texts []string) ([]float32, error) {
+	remote, err := a.reranker.Load(ctx) // it may be a download, for which no core is held
+	if err != nil {
+		return nil, err
+	}
+	score := func(ctx context.Context, texts []string) ([]float32, error) {
+		return a.reranker.Score(ctx, query, texts)
+	}
+	if remote {
+		return score(ctx, texts)
+	}
+	return spread(ctx, a.cores, batching{size: 4}, texts, score)
 }
 
 // endOf is as much of the end of a text as a question may take.

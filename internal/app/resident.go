@@ -11,6 +11,7 @@ import (
 	"github.com/carryover-memory/carryover/internal/store"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
 	"github.com/carryover-memory/carryover/internal/store/semantic"
+	"github.com/carryover-memory/carryover/internal/telemetry"
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/retrieval"
 	"github.com/carryover-memory/carryover/writepolicy"
@@ -38,7 +39,9 @@ type indexes struct {
 	successors      writepolicy.Mentions // the current versions of facts that have ended
 	speakers        []string             // kept even if the scope is outgrown
 	mentions        int
-	outgrown        bool // the scope is too large for the cache, so these are empty
+	rowsRead        int64 // by the last catch-up
+	streaming       bool  // these can answer only one query
+	outgrown        bool  // the scope is too large for the cache, so these are empty
 }
 
 var (
@@ -57,6 +60,7 @@ func (a *App) withResident(ctx context.Context, id store.ScopeID, model string, 
 			if exists = true; r.model != model || r.epoch != s.Epoch || r.revision != s.Revision {
 				return errBehind
 			}
+			a.telemetry.IndexUsed(telemetry.IndexHit)
 			return fn(s, r)
 		})
 	})
@@ -66,29 +70,66 @@ func (a *App) withResident(ctx context.Context, id store.ScopeID, model string, 
 	if !errors.Is(err, errBehind) {
 		return err
 	}
+	return a.advance(ctx, id, r, model, func(s *scopeTx) error {
+		if !r.outgrown {
+			return fn(s, r)
+		}
+		a.telemetry.IndexUsed(telemetry.IndexStreamed)
+		index, err := streamThrough(ctx, s, model, search)
+		if r.speakers = index.speakers; err != nil {
+			return err
+		}
+		return fn(s, index)
+	})
+}
+
+// preload starts on a scope's index while its query is being embedded. The recall itself meets any error again.
+func (a *App) preload(ctx context.Context, id store.ScopeID, model string) {
+	exists := false
+	_ = a.advance(ctx, id, a.residents.get(id), model, func(*scopeTx) error { exists = true; return nil })
+	if !exists {
+		a.residents.drop(id)
+	}
+}
+
+// advance brings an index up to a snapshot of its scope, unless it is outgrown, and runs then with both.
+func (a *App) advance(ctx context.Context, id store.ScopeID, r *resident, model string, then func(*scopeTx) error) error {
 	return r.locked(ctx, allReaders, func() error {
 		// A load outlasts a caller that gives up, or callers with short deadlines would never see a large scope warm.
 		loading, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
 		defer cancel()
 		defer func() { a.residents.resize(id, r, r.size()) }()
 		return a.read(loading, id, func(s *scopeTx) error {
-			index, err := r, r.catchUp(loading, s, model, a.residents.limit)
-			if errors.Is(err, errOutgrown) {
+			how := r.effortToReach(s, model)
+			switch err := r.catchUp(loading, s, model, a.residents.limit); {
+			case errors.Is(err, errOutgrown):
 				r.indexes = indexes{model: model, epoch: s.Epoch, outgrown: true}
-				index, err = streamThrough(ctx, s, model, search)
-				r.speakers = index.speakers
-			}
-			if err != nil {
+			case err != nil:
 				return err
+			case r.loadedSlowly():
+				a.imaging.note(id, loadWasSlow, restAfterWrite)
 			}
-			return fn(s, index)
+			if how != telemetry.IndexHit && !r.outgrown {
+				a.telemetry.IndexUsed(how)
+			}
+			return then(s)
 		})
 	})
 }
 
+func (r *resident) effortToReach(s *scopeTx, model string) telemetry.IndexUse {
+	switch {
+	case r.model != model || r.epoch != s.Epoch || r.revision == 0:
+		return telemetry.IndexLoaded
+	case r.revision != s.Revision:
+		return telemetry.IndexCaughtUp
+	}
+	return telemetry.IndexHit
+}
+
 func streamThrough(ctx context.Context, s *scopeTx, model string, search retrieval.Query) (*resident, error) {
 	r := &resident{indexes: indexes{
-		model: model, epoch: s.Epoch, turns: retrieval.IndexFor(search.Text, search.Vector), facts: retrieval.IndexFor(search.Text, search.Vector),
+		model: model, epoch: s.Epoch, streaming: true, turns: retrieval.IndexFor(search.Text, search.Vector), facts: retrieval.IndexFor(search.Text, search.Vector),
 	}}
 	return r, r.catchUp(ctx, s, model, math.MaxInt64)
 }
@@ -123,7 +164,13 @@ func (r *resident) catchUp(ctx context.Context, s *scopeTx, model string, limit 
 	if r.outgrown {
 		return errOutgrown
 	}
+	if r.rowsRead = 0; r.revision == 0 && !r.streaming {
+		if err := r.startFromImage(ctx, s, limit); err != nil {
+			return err
+		}
+	}
 	if err := episodic.EachPassageSince(ctx, s.tx, s.ID, r.revision, model, func(p *episodic.Passage) error {
+		r.rowsRead++
 		r.turns.Put(retrieval.Record{
 			Ref: retrieval.Ref{Conversation: p.Conversation, Seq: p.Seq}, Part: p.Part, Span: p.Span, Role: p.Role, Speaker: p.Speaker,
 			Time: p.Time, Importance: p.Importance, Tags: p.Tags, Metadata: p.Metadata, Terms: p.Terms, Vector: p.Vector,
@@ -142,6 +189,7 @@ func (r *resident) catchUp(ctx context.Context, s *scopeTx, model string, limit 
 func (r *resident) catchUpFacts(ctx context.Context, s *scopeTx, limit int64) error {
 	var notCurrent []string
 	if err := semantic.EachFactSince(ctx, s.tx, s.ID, r.revision, r.model, func(f *semantic.Indexed) error {
+		r.rowsRead++
 		ref := retrieval.Ref{Fact: f.ID}
 		r.ended.Remove(f.ID)
 		r.withheld.Remove(f.ID)
@@ -152,13 +200,17 @@ func (r *resident) catchUpFacts(ctx context.Context, s *scopeTx, limit int64) er
 			return nil
 		}
 		r.facts.Put(retrieval.Record{
-			Ref: ref, Speaker: f.Subject, Time: f.StatedAt, ExpiresAt: soonest(f.ExpiresAt, f.Manifest.ReplayableUntil(f.StatedAt)),
+			Ref: ref, Speaker: f.Subject, Time: f.StatedAt, ExpiresAt: soonest(f.ExpiresAt, replayableUntil(f.Manifest, f.StatedAt)),
 			Importance: f.Importance, Terms: f.Terms, Vector: f.Vector,
 		})
 		return r.checkSize(limit)
 	}); err != nil {
 		return err
 	}
+	return r.addMentions(ctx, s, notCurrent)
+}
+
+func (r *resident) addMentions(ctx context.Context, s *scopeTx, notCurrent []string) error {
 	facts, err := semantic.WithCurrentVersions(ctx, s.tx, s.ID, notCurrent)
 	for _, fact := range facts {
 		switch r.mentions++; {

@@ -8,7 +8,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/carryover-memory/carryover/internal/store"
-	"github.com/carryover-memory/carryover/retrieval"
 )
 
 const (
@@ -20,6 +19,7 @@ const (
 type residents struct {
 	mu          sync.Mutex
 	limit, used int64
+	evictions   int64
 	byScope     map[store.ScopeID]*lru.Element
 	byUse       lru.List // of *cachedResident, most recent first
 }
@@ -54,16 +54,16 @@ func (c *residents) get(id store.ScopeID) *resident {
 	return cachedAt(element).resident
 }
 
-// guessMeaning says what to embed for a query, by the scope's index as it stands, if that is at hand.
-func (c *residents) guessMeaning(id store.ScopeID, query string) string {
+// speakersOf returns who speaks in a scope, by its index as it stands, and reports whether that is cached or being loaded.
+func (c *residents) speakersOf(id store.ScopeID) (speakers []string, cached bool) {
 	c.mu.Lock()
 	element := c.byScope[id]
 	c.mu.Unlock()
 	if element == nil || !cachedAt(element).lock.TryAcquire(1) {
-		return query
+		return nil, element != nil
 	}
 	defer cachedAt(element).lock.Release(1)
-	return retrieval.WithoutSpeakers(query, cachedAt(element).speakers)
+	return cachedAt(element).speakers, true
 }
 
 // resize accounts for an index that has changed, and makes room for it.
@@ -78,6 +78,7 @@ func (c *residents) resize(id store.ScopeID, r *resident, size ResidentSize) {
 	c.used += size.Bytes - cachedAt(element).Bytes
 	cachedAt(element).ResidentSize = size
 	for c.used > c.limit {
+		c.evictions++
 		c.remove(c.byUse.Back())
 	}
 }

@@ -64,6 +64,12 @@ type restoringScope struct {
 	records archive.Counts
 }
 
+// MayRestore lets a transport refuse a caller before it waits for the start of an archive.
+func (a *App) MayRestore(ctx context.Context) error {
+	_, err := authorizeTenant(ctx, mayAdminister)
+	return err
+}
+
 // Restore fills empty scopes of the caller's tenant from an archive, and waits for their vectors.
 // Unless forced, it leaves out what has been erased since the archive was made.
 func (a *App) Restore(ctx context.Context, source io.Reader, force bool) (Restored, error) {

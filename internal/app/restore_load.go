@@ -87,7 +87,7 @@ func (r *restorer) derive(s *scopeTx, record archive.Record) error {
 	row, text := record.Values, record.Text("text")
 	switch record.Kind {
 	case archive.Conversation: // a pending digest starts afresh, and queueEmbedding finds what lacks vectors
-		row["embedded_seq"], row["embed_due"], row["digest_due"] = row["last_seq"], s.now.UnixMicro(), s.now.UnixMicro()
+		row["embedded_seq"], row["embed_due_at"], row["digest_due_at"] = row["last_seq"], s.now.UnixMicro(), s.now.UnixMicro()
 		row["lease_id"], row["lease_to_seq"], row["attempts"] = "", 0, 0
 	case archive.Fact:
 		row["fingerprint"] = writepolicy.Fingerprint(memory.Fact{Subject: record.Text("subject"), Text: text})

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"time"
 
@@ -52,7 +53,7 @@ func retentionRules(r writepolicy.Retention) (rules []retentionRule) {
 // retentionKey changes whenever a policy's retention does, and is empty if everything is kept.
 func retentionKey(policy *writepolicy.Policy) string {
 	if r := policy.Retention(); len(retentionRules(r)) > 0 {
-		return fmt.Sprint(r)
+		return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, r))) // short, as each scope repeats it
 	}
 	return ""
 }

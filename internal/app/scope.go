@@ -7,6 +7,7 @@ import (
 
 	"github.com/carryover-memory/carryover/internal/store"
 	"github.com/carryover-memory/carryover/internal/store/control"
+	"github.com/carryover-memory/carryover/memory"
 )
 
 // scopeTx is a transaction on one scope. Changes to the embedded Scope are saved with it.
@@ -14,6 +15,8 @@ type scopeTx struct {
 	control.Scope
 	tx  store.Tx
 	now time.Time // taken under the lock, so a scope's writes have times in their own order
+
+	decided []memory.Decision // counted once the transaction commits
 }
 
 // nextRevision stamps a row that resident indexes must catch up with.
@@ -89,15 +92,23 @@ func (a *App) lock(ctx context.Context, id store.ScopeID, fn func(*scopeTx) erro
 		return err
 	}
 	defer leave()
-	return a.db.Write(ctx, func(tx store.Tx) error {
+	var s *scopeTx
+	err = a.db.Write(ctx, func(tx store.Tx) error {
 		before, err := control.LockScope(ctx, tx, id)
 		if err != nil {
 			return err
 		}
-		s := &scopeTx{Scope: before, tx: tx, now: now()}
+		s = &scopeTx{Scope: before, tx: tx, now: now()}
 		if err := fn(s); err != nil || s.Scope == before {
+			return err
+		}
+		if err := a.keepImageTrue(ctx, s, before); err != nil {
 			return err
 		}
 		return control.SaveScope(ctx, tx, s.Scope)
 	})
+	if err == nil {
+		a.telemetry.Decided(s.decided)
+	}
+	return err
 }

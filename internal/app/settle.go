@@ -37,9 +37,13 @@ func (l *ledger) establish(ctx context.Context, fact memory.Fact, resolution wri
 	}
 
 	decision.Related = settled.ended
-	if i := slices.IndexFunc(settled.versions, func(f memory.Fact) bool { return f.ID == fact.ID }); settled.versions[i].Status != memory.StatusCurrent {
-		l.moved = append(l.moved, settled.versions[i])
+	fact = settled.versions[slices.IndexFunc(settled.versions, func(f memory.Fact) bool { return f.ID == fact.ID })]
+	if fact.Status != memory.StatusCurrent {
+		l.moved = append(l.moved, fact)
 		return l.record(asHistory(decision)), nil
+	}
+	if err := l.passPin(ctx, fact, settled.ended, near); err != nil {
+		return decision, err
 	}
 	for _, id := range resolution.Conflicts {
 		if other, _ := near.find(id); other.Status != memory.StatusCurrent || id == fact.ID || slices.Contains(settled.ended, id) {

@@ -3,6 +3,7 @@ package app
 import (
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/carryover-memory/carryover/internal/store"
 )
@@ -11,6 +12,14 @@ import (
 type signals struct {
 	mu        sync.Mutex
 	listeners map[store.ScopeID][]chan struct{}
+	count     int
+}
+
+// pollPause is how long a waiter leaves between polls: longer when there are many, so that they make a thousand a second at most.
+func (s *signals) pollPause() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return max(replicaCheck, time.Duration(s.count)*time.Millisecond)
 }
 
 func (s *signals) listen(id store.ScopeID) (fired <-chan struct{}, stop func()) {
@@ -21,9 +30,11 @@ func (s *signals) listen(id store.ScopeID) (fired <-chan struct{}, stop func()) 
 		s.listeners = map[store.ScopeID][]chan struct{}{}
 	}
 	s.listeners[id] = append(s.listeners[id], listener)
+	s.count++
 	return listener, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
+		s.count--
 		s.listeners[id] = slices.DeleteFunc(s.listeners[id], func(c chan struct{}) bool { return c == listener })
 		if len(s.listeners[id]) == 0 {
 			delete(s.listeners, id)

@@ -53,7 +53,7 @@ func (a *App) GetSnapshot(ctx context.Context, user, conversation string) (snaps
 		if len(sizes) > min(maxSnapshotEvents, fitting(sizes, memory.MaxRequestBytes, func(e episodic.EventSize) int { return e.Text + e.Payload + overhead })) {
 			return memory.Errorf(memory.ErrPrecondition, "HISTORY_TOO_LARGE", "a snapshot holds at most %d events and 64 MiB: stream this history instead", maxSnapshotEvents)
 		}
-		compaction, _, err := s.usableCompaction(ctx, c, memory.Occasion{Now: s.now})
+		compaction, _, err := s.usableCompaction(ctx, c, occasion{Now: s.now})
 		if err != nil {
 			return err
 		}

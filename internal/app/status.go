@@ -32,8 +32,8 @@ func (a *App) GetStatus(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	model := a.model.get()
-	status := Status{Database: a.db.Name(), ModelState: model.state, ModelProblem: model.problem, Tenant: caller.Tenant}
+	status := Status{Database: a.db.Name(), Tenant: caller.Tenant}
+	status.ModelState, status.ModelProblem = a.model.get().condition()
 	if caller.Operator {
 		status.Resident = a.residents.size()
 	}

@@ -1,8 +1,11 @@
 package app
 
 import (
+	"context"
 	"slices"
 	"time"
+
+	"github.com/carryover-memory/carryover/internal/telemetry"
 )
 
 // Timing is how long one stage of a call took.
@@ -15,9 +18,12 @@ type Timing struct {
 type stopwatch struct {
 	lastLap time.Time
 	timings []Timing
+	trace   func(stage string, began, ended time.Time) // nil unless the call is traced
 }
 
-func startStopwatch() stopwatch { return stopwatch{lastLap: time.Now()} }
+func startStopwatch(ctx context.Context) stopwatch {
+	return stopwatch{lastLap: time.Now(), trace: telemetry.Stages(ctx)}
+}
 
 // lap gives a stage the time since the last lap.
 func (w *stopwatch) lap(stage string) {
@@ -27,5 +33,8 @@ func (w *stopwatch) lap(stage string) {
 	}
 	ended := time.Now()
 	w.timings[i].Took += ended.Sub(w.lastLap)
+	if w.trace != nil {
+		w.trace(stage, w.lastLap, ended)
+	}
 	w.lastLap = ended
 }

@@ -85,7 +85,7 @@ func (a *App) SubmitNotes(ctx context.Context, ref LeaseRef, notes []writepolicy
 	}
 	found := findings{extractor: memory.OriginSummarizer, summary: summary}
 	candidates := w.policy.judgeAll(found.extractor, notes, events)
-	if found.offers, err = a.newMemo().offers(ctx, append(candidates, w.policy.Passed(found.extractor, events, candidates)...)); err != nil {
+	if found.offers, err = a.newMemo().offers(ctx, append(candidates, w.policy.Uncited(found.extractor, events, candidates)...)); err != nil {
 		return nil, err
 	}
 	defer a.progress.fire(w.scope.ID())

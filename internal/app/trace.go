@@ -2,9 +2,11 @@ package app
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
+	"github.com/carryover-memory/carryover/internal/store"
 	"github.com/carryover-memory/carryover/internal/store/control"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
 	"github.com/carryover-memory/carryover/memory"
@@ -13,8 +15,8 @@ import (
 
 const traceRetention = 30 * 24 * time.Hour
 
-// recordRecall leaves a record of the ids that were returned under a trace id.
-func (a *App) recordRecall(ctx context.Context, scope control.ScopeName, traceID, conversation string, items []retrieval.Item) error {
+// recordRecall leaves a record of the ids that were returned under a trace id, unless the database takes no writes.
+func (a *App) recordRecall(ctx context.Context, scope control.ScopeName, traceID, conversation string, items []retrieval.Item) (err error) {
 	record := func(s *scopeTx) error {
 		return episodic.InsertRecall(ctx, s.tx, s.ID, episodic.Recall{
 			ID: s.NextID(), TraceID: traceID, Conversation: conversation, Items: mapSlice(items, recalledID), Time: s.now, ExpiresAt: s.now.Add(traceRetention),
@@ -24,10 +26,15 @@ func (a *App) recordRecall(ctx context.Context, scope control.ScopeName, traceID
 	case traceID == "":
 		return nil
 	case slices.ContainsFunc(items, func(item retrieval.Item) bool { return item.Space == "" }) || len(items) == 0:
-		return a.update(ctx, scope.ID(), record) // it must not bring back a user who has just been erased
+		err = a.update(ctx, scope.ID(), record) // it must not bring back a user who has just been erased
 	default:
-		return a.write(ctx, scope, record) // the user may have nothing of their own yet
+		err = a.write(ctx, scope, record) // the user may have nothing of their own yet
 	}
+	if errors.Is(err, store.ErrFull) || errors.Is(err, store.ErrReadOnly) {
+		a.log.WarnContext(ctx, "a recall was answered but not recorded under its trace id", "error", err)
+		return nil
+	}
+	return err
 }
 
 func recalledID(item retrieval.Item) episodic.RecalledID {

@@ -69,7 +69,7 @@ type cost func(limit int, events ...memory.Event) int
 
 // asLines is the cost of events in a context block.
 func asLines(limit int, events ...memory.Event) int {
-	return retrieval.Cost(limit, mapSlice(events, turnNote)...)
+	return retrieval.NoteTokens(limit, mapSlice(events, turnNote)...)
 }
 
 // asMessages is their cost when sent as they are. The labels of a line stand in for a message's own overhead.
@@ -146,7 +146,7 @@ func (t tail) summarizeEarlier(w *Window, groups [][]memory.Event, budget, maxEv
 
 // summarize sets the window's summary if it fits.
 func (w *Window) summarize(text string, budget int) bool {
-	tokens := retrieval.Cost(budget, summaryNotes(text)...)
+	tokens := retrieval.NoteTokens(budget, summaryNotes(text)...)
 	if tokens <= budget {
 		w.Summary, w.Tokens = text, tokens
 	}
@@ -189,7 +189,7 @@ func (a *App) GetWindow(ctx context.Context, user, conversation string, budget, 
 		if c.History != memory.HeldByService {
 			return errOwner(c, "it has no window here: open the conversation instead")
 		}
-		compaction, _, err := s.usableCompaction(ctx, c, memory.Occasion{Now: s.now})
+		compaction, _, err := s.usableCompaction(ctx, c, occasion{Now: s.now})
 		if err != nil {
 			return err
 		}

@@ -45,15 +45,25 @@ func (a *App) announce(id store.ScopeID) {
 // newLanes keeps the kinds of work apart, so that a slow language model holds up nothing else.
 func (a *App) newLanes() []*lane {
 	cores := runtime.GOMAXPROCS(0)
-	digestBy := func(extractor memory.Origin) func(context.Context, episodic.Ref) error {
+	digestBy := func(extractor memory.Origin) task {
 		return func(ctx context.Context, ref episodic.Ref) error { return a.digest(ctx, ref, extractor) }
 	}
 	return []*lane{
-		newLane("embed events", cores, a.dueForEmbedding, a.embedEvents),
-		newLane("embed facts", 1, a.scopesWithUnembeddedFacts, a.embedFacts),
-		newLane("digest", cores, a.dueForDigest(true, memory.OriginLLM, memory.OriginSummarizer), digestBy(memory.OriginBuiltin)),
+		newLane("embed events", cores, a.dueForEmbedding, a.yielding(a.embedEvents)),
+		newLane("embed facts", 1, a.scopesWithUnembeddedFacts, a.yielding(a.embedFacts)),
+		newLane("digest", cores, a.dueForDigest(true, memory.OriginLLM, memory.OriginSummarizer), a.yielding(digestBy(memory.OriginBuiltin))),
 		newLane("digest by LLM", llmParallel, a.dueForDigest(false, memory.OriginLLM), digestBy(memory.OriginLLM)),
-		newLane("embed documents", 1, a.scopesWithUnembeddedDocuments, a.embedDocuments),
+		newLane("embed documents", 1, a.scopesWithUnembeddedDocuments, a.yielding(a.embedDocuments)),
+	}
+}
+
+// yielding has a task make way for recall, unless it mostly waits for an endpoint.
+func (a *App) yielding(do task) task {
+	return func(ctx context.Context, ref episodic.Ref) error {
+		if a.model.get().remote {
+			return do(ctx, ref)
+		}
+		return a.cores.yieldingTask(ctx, func() error { return do(ctx, ref) })
 	}
 }
 

@@ -90,7 +90,7 @@ func valueOf[T any](r Record, column string) T {
 // Refuse returns the error for an archive with a fault in one line. The cause must not quote a value, which may be content.
 func Refuse(line int, cause string, args ...any) error {
 	return &memory.Error{
-		Class: memory.ErrInvalid, Reason: "BAD_ARCHIVE", Details: map[string]string{"line": fmt.Sprint(line)},
+		Class: memory.ErrInvalid, Reason: "INVALID_ARCHIVE", Details: map[string]string{"line": fmt.Sprint(line)},
 		Message: fmt.Sprintf("line %d of the archive: %s", line, fmt.Sprintf(cause, args...)),
 	}
 }

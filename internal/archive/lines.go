@@ -34,19 +34,20 @@ func (l *lines) next() ([]byte, error) {
 
 func (l *lines) read() error {
 	l.number++
-	l.line = l.line[:0]
-	for {
+	var earlier [][]byte // a long line is joined once, because growing it would take several times its size
+	for size := 0; ; {
 		part, err := l.in.ReadSlice('\n')
-		l.line = append(l.line, part...)
-		switch {
-		case len(l.line) > maxLineBytes:
+		switch size += len(part); {
+		case size > maxLineBytes:
 			return l.refuse("it is longer than the limit of %d bytes", maxLineBytes)
 		case errors.Is(err, bufio.ErrBufferFull):
-		case errors.Is(err, io.EOF) && len(l.line) == 0:
+			earlier = append(earlier, bytes.Clone(part))
+		case errors.Is(err, io.EOF) && size == 0:
 			return l.refuse("the file ends before its trailer, so it was cut short")
 		case errors.Is(err, io.EOF):
 			return l.refuse("the file ends within the line, so it was cut short")
 		default:
+			l.line = bytes.Join(append(earlier, part), nil)
 			return err
 		}
 	}

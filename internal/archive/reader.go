@@ -72,7 +72,10 @@ func (r *Reader) Next() (Record, error) {
 		fields   map[string]json.RawMessage
 		typeName string
 	)
-	if json.Unmarshal(object, &fields) != nil || json.Unmarshal(fields["type"], &typeName) != nil {
+	if err = json.Unmarshal(object, &fields); err != nil && strings.Contains(err.Error(), "exceeded max depth") {
+		return Record{}, r.refuse("it is nested deeper than the limit of 10000 levels")
+	}
+	if err != nil || json.Unmarshal(fields["type"], &typeName) != nil {
 		return Record{}, r.refuse(`it is not a JSON object with a "type"`)
 	}
 	if typeName == trailerType {

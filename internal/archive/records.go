@@ -42,7 +42,7 @@ var (
 var (
 	Conversation = &Kind{
 		Type: "conversation", Table: store.Conversations, check: checkConversation,
-		Derived: []string{"embedded_seq", "embed_due", "digest_due", "lease_id", "lease_to_seq", "attempts"},
+		Derived: []string{"embedded_seq", "embed_due_at", "digest_due_at", "lease_id", "lease_to_seq", "attempts"},
 		fields: []field{
 			f("id", serial), f("name", id.needed()), f("title", text), f("agent", text),
 			f("history", oneOf(memory.HeldByService, memory.HeldByCaller, memory.HeldByProvider, memory.HeldByNobody)),

@@ -22,6 +22,7 @@ var leftOut = map[string]string{
 	"api_keys":        "access belongs to the deployment",
 	"sessions":        "access belongs to the deployment",
 	"audit_log":       "it records what was done to this deployment",
+	"index_images":    "a cache of what passages and facts hold",
 	"settings":        "the header has the model",
 	"schema_versions": "the header has the format's version",
 }

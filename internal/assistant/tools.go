@@ -10,6 +10,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/carryover-memory/carryover/internal/release"
 )
 
 const instructions = `This is the user's long-term memory, which outlasts this conversation.
@@ -25,7 +27,7 @@ type tools struct{ services Services }
 
 func newServer(services Services) *mcp.Server {
 	t := tools{services}
-	server := mcp.NewServer(&mcp.Implementation{Name: "carryover", Title: "Carryover", Version: release()}, &mcp.ServerOptions{
+	server := mcp.NewServer(&mcp.Implementation{Name: "carryover", Title: "Carryover", Version: release.Version()}, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}, // the list never changes, so no client need listen
 	})

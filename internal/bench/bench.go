@@ -108,7 +108,7 @@ func Run(ctx context.Context, options Options) (_ *Report, err error) {
 	}()
 
 	start := time.Now()
-	for _, stage := range []func(context.Context) error{r.load, r.measureCold, r.measureReads, r.measureAppends} {
+	for _, stage := range []func(context.Context) error{r.load, r.rest, r.measureCold, r.measureReads, r.measureAppends} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}

@@ -93,6 +93,35 @@ func (r *run) load(ctx context.Context) error {
 	return nil
 }
 
+// rest leaves large scopes as a returning user finds them: last recalled a while ago, so that the server has stored their indexes.
+func (r *run) rest(ctx context.Context) error {
+	const large, atLeast, perRecord = 500, 5 * time.Second, 60 * time.Microsecond
+	var pause time.Duration
+	for _, w := range r.workloads() {
+		if w.Records < large {
+			continue
+		}
+		if err := r.recallEach(ctx, w, func(int) {}); err != nil {
+			return err
+		}
+		pause = max(pause, atLeast) + time.Duration(w.Users*w.Records)*perRecord
+	}
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(pause):
+		return nil
+	}
+}
+
+func (r *run) recallEach(ctx context.Context, w workload, progress func(done int)) error {
+	return inParallel(ctx, r.Clients, w.Users, func(ctx context.Context, n int) error {
+		defer progress(1)
+		_, err := r.server.client.Recall(ctx, &pb.RecallRequest{User: w.user(n), Limit: new(int32(1))})
+		return err
+	})
+}
+
 // clearScratch takes the timed appends out of recall again, so that kept scopes stay the size that they claim.
 func (r *run) clearScratch(ctx context.Context, w workload) error {
 	return inParallel(ctx, r.Clients, r.appendingUsers(w), func(ctx context.Context, i int) error {

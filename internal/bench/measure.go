@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"time"
-
-	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 )
 
 const (
@@ -87,12 +85,7 @@ func (r *run) makeResident(ctx context.Context, w workload) error {
 	if err != nil {
 		return err
 	}
-	progress := r.Progress("warming, "+w.Describe(), w.Users)
-	if err := inParallel(ctx, r.Clients, w.Users, func(ctx context.Context, n int) error {
-		defer progress(1)
-		_, err := r.server.client.Recall(ctx, &pb.RecallRequest{User: w.user(n), Limit: new(int32(1))})
-		return err
-	}); err != nil {
+	if err := r.recallEach(ctx, w, r.Progress("warming, "+w.Describe(), w.Users)); err != nil {
 		return err
 	}
 	after, err := r.server.status(ctx)

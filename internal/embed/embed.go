@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
+	"sync/atomic"
 
 	"github.com/carryover-memory/carryover/internal/embed/bert"
 	"github.com/carryover-memory/carryover/internal/embed/kernel"
@@ -17,6 +18,7 @@ import (
 type Encoder struct {
 	spec
 	network
+	tokens   atomic.Int64
 	checksum string // of the weights
 }
 
@@ -31,24 +33,10 @@ func Open(ctx context.Context, model string, log *slog.Logger, options ...Option
 }
 
 func open(ctx context.Context, model string, log *slog.Logger, options []Option) (*Encoder, error) {
-	set, err := newSettings(log, options)
+	set, s, file, err := fetch(ctx, model, log, options, readSpec)
 	if err != nil {
 		return nil, err
 	}
-	from, err := openSource(model, set.log)
-	if err != nil {
-		return nil, err
-	}
-	defer from.Close()
-	s, err := readSpec(ctx, from)
-	if err != nil {
-		return nil, err
-	}
-	file, err := from.Get(ctx, weightsFile, false)
-	if err != nil {
-		return nil, err
-	}
-
 	e := &Encoder{spec: s, checksum: file.SHA256}
 	if e.IsDefault() { // a folder may have left out the file that says so
 		e.maxTokens = cmp.Or(e.maxTokens, defaultMaxTokens)
@@ -77,9 +65,16 @@ func (e *Encoder) IsDefault() bool { return e.checksum == defaultWeights }
 // work is done on the calling goroutine, and stops between texts if ctx ends.
 func (e *Encoder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	return run(ctx, &e.network, texts,
-		func(text string) bert.Sequence { return bert.Sequence{IDs: e.tokenize(text)} },
+		func(text string) bert.Sequence {
+			ids := e.tokenize(text)
+			e.tokens.Add(int64(len(ids)))
+			return bert.Sequence{IDs: ids}
+		},
 		func(_ *bert.Model, states kernel.Matrix) ([]float32, error) { return e.pooling.pool(states) })
 }
+
+// Tokens counts those that the model has read.
+func (e *Encoder) Tokens() int64 { return e.tokens.Load() }
 
 func (e *Encoder) tokenize(text string) []int32 {
 	if e.lowercase {

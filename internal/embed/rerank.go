@@ -28,20 +28,7 @@ func OpenReranker(ctx context.Context, model string, log *slog.Logger, options .
 }
 
 func openReranker(ctx context.Context, model string, log *slog.Logger, options []Option) (*Reranker, error) {
-	set, err := newSettings(log, options)
-	if err != nil {
-		return nil, err
-	}
-	from, err := openSource(model, set.log)
-	if err != nil {
-		return nil, err
-	}
-	defer from.Close()
-	s, err := readRerankerSpec(ctx, from)
-	if err != nil {
-		return nil, err
-	}
-	file, err := from.Get(ctx, weightsFile, false)
+	set, s, file, err := fetch(ctx, model, log, options, readRerankerSpec)
 	if err != nil {
 		return nil, err
 	}

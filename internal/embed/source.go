@@ -94,3 +94,19 @@ func (f folder) Get(_ context.Context, name string, _ bool) (hub.File, error) {
 }
 
 func (folder) Close() {}
+
+// fetch gets a model's files. The spec comes first, so that a model that cannot run is refused before its weights are downloaded.
+func fetch(ctx context.Context, model string, log *slog.Logger, options []Option, read func(context.Context, source) (spec, error)) (set settings, s spec, weights hub.File, err error) {
+	if set, err = newSettings(log, options); err != nil {
+		return set, s, weights, err
+	}
+	from, err := openSource(model, set.log)
+	if err != nil {
+		return set, s, weights, err
+	}
+	defer from.Close()
+	if s, err = read(ctx, from); err == nil {
+		weights, err = from.Get(ctx, weightsFile, false)
+	}
+	return set, s, weights, err
+}

@@ -17,7 +17,7 @@ func (s *sender) sendEvents(ctx context.Context, group []*pending) error {
 	c := group[0].conversation
 	req := &pb.AppendEventsRequest{
 		User: group[0].user, Conversation: c.id, Agent: c.agent, Wait: s.summary.Digested,
-		Imported: &pb.Imported{File: s.file, Title: c.title, Standalone: c.standalone, Chained: c.chain != nil, DryRun: s.DryRun},
+		Imported: &pb.Imported{File: s.file, Title: c.title, Standalone: c.standalone, HashChained: c.chain != nil, DryRun: s.DryRun},
 	}
 	if c.chain != nil {
 		if req.Conversation = cmp.Or(c.chain.conversation, group[0].event.Id); c.chain.lastSent != nil {
@@ -41,15 +41,16 @@ func (s *sender) sendEvents(ctx context.Context, group []*pending) error {
 	}
 	// Once a wait has failed, more of them would only take as long to fail.
 	s.summary.Digested = resp.Digested
+	placed := resp.Imported
 	if c.chain != nil {
-		c.chain.conversation, c.chain.lastSent = resp.Conversation, group[len(group)-1].event
+		c.chain.conversation, c.chain.lastSent = placed.GetConversation(), group[len(group)-1].event
 	}
 	for i, p := range group {
-		p.outcome.Type, p.outcome.Result, p.outcome.Conversation, p.outcome.EventID = "event", Imported, resp.Conversation, p.event.Id
-		if _, known := slices.BinarySearch(resp.Known, int32(i+overlap)); known {
+		p.outcome.Type, p.outcome.Result, p.outcome.Conversation, p.outcome.EventID = "event", Imported, placed.GetConversation(), p.event.Id
+		if _, known := slices.BinarySearch(placed.GetExistingIndexes(), int32(i+overlap)); known {
 			p.outcome.Result = Known
 		}
-		if id, renamed := resp.Renamed[p.event.Id]; renamed {
+		if id, renamed := placed.GetRenamedIds()[p.event.Id]; renamed {
 			p.outcome.EventID, p.outcome.Reason = id, "under a new id, because its own is that of a different message"
 		}
 	}

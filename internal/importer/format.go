@@ -17,11 +17,11 @@ const (
 	ClaudeCode Format = "claude-code"
 	Mem0       Format = "mem0"
 	CSV        Format = "csv"
-	Carryover  Format = "jsonl"
+	Generic    Format = "generic"
 )
 
 // Formats lists every format.
-var Formats = []Format{OpenAI, ChatGPT, ClaudeAI, ClaudeCode, Mem0, CSV, Carryover}
+var Formats = []Format{OpenAI, ChatGPT, ClaudeAI, ClaudeCode, Mem0, CSV, Generic}
 
 // startsAsJSON tells JSON from a table, whose title may start with a bracket too.
 func startsAsJSON(text *bufio.Reader) bool {
@@ -47,7 +47,7 @@ func detect(o *object) Format {
 	case o.has("memory"):
 		return Mem0
 	case kind == "event" || kind == "fact":
-		return Carryover
+		return Generic
 	case o.has(roleKeys...) || responseRoles[kind] != "":
 		return OpenAI
 	case kind != "" && o.has("leafuuid", "sessionid", "snapshot"):

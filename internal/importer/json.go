@@ -100,6 +100,7 @@ func (w walker) object(line int, in *list) error {
 		o     = &object{line: line}
 		items spool
 		lists []field // with no values but empty ones
+		held  int
 	)
 	defer items.discard()
 	for spooledTo := line; w.decoder.PeekKind() != '}'; {
@@ -113,6 +114,9 @@ func (w walker) object(line int, in *list) error {
 		} else {
 			var value jsontext.Value
 			value, err = w.decoder.ReadValue()
+			if held += len(name) + len(value); held > maxRecordBytes {
+				return &lineError{line, errRecordTooLarge}
+			}
 			o.fields = append(o.fields, field{name: name, key: key, value: value.Clone(), line: w.text.advance(w.decoder.InputOffset() - int64(len(value)))})
 		}
 		if err != nil {

@@ -1,11 +1,10 @@
 package importer
 
 import (
+	"errors"
 	"slices"
 
-	"google.golang.org/genproto/googleapis/rpc/errdetails"
-	"google.golang.org/grpc/status"
-
+	"github.com/carryover-memory/carryover/memory"
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 )
 
@@ -67,10 +66,8 @@ func (o *Outcome) describe(result *pb.ImportFactsResponse_Result) {
 
 // refusalOf says why one conversation takes no events, which need not stop the others.
 func refusalOf(err error) string {
-	for _, detail := range status.Convert(err).Details() {
-		if info, ok := detail.(*errdetails.ErrorInfo); ok {
-			return refusals[info.Reason]
-		}
+	if refusal, ok := errors.AsType[*memory.Error](err); ok {
+		return refusals[refusal.Reason]
 	}
 	return ""
 }

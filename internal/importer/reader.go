@@ -126,7 +126,7 @@ func (r *reader) readObject(o *object, in *list, ordinal int) error {
 		return r.readMem0(o, in)
 	case OpenAI:
 		return r.readOpenAI(o, in)
-	case Carryover:
+	case Generic:
 		return r.readOwn(o, in)
 	}
 	var names []string

@@ -2,7 +2,8 @@
 //
 // The server is the one that CARRYOVER_TEST_DATABASE_URL names, as a superuser.
 // Without that variable it is a throwaway one, started from the programs that
-// [Find] finds, which lasts as long as the test binary.
+// [Find] finds, which lasts as long as the test binary. With CARRYOVER_TEST_POOLER
+// set, the tests reach it through PgBouncer.
 package pgtest
 
 import (
@@ -18,19 +19,34 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/stretchr/testify/require"
 
 	"github.com/carryover-memory/carryover/internal/testenv"
 )
 
 const (
-	urlVariable = "CARRYOVER_TEST_DATABASE_URL"
-	patience    = 2 * time.Minute // a busy machine is slow, not broken
+	urlVariable    = "CARRYOVER_TEST_DATABASE_URL"
+	poolerVariable = "CARRYOVER_TEST_POOLER"
+	patience       = 2 * time.Minute // a busy machine is slow, not broken
 )
 
 // URL returns the address of an empty database, dropped when the test ends.
 // Its user is a superuser, and pgvector is available there but not yet created.
+// On Citus it is a schema instead, with our tables in it, distributed.
 func URL(tb testing.TB) string {
+	tb.Helper()
+	switch {
+	case OnCitus(tb):
+		return distributedURL(tb)
+	case os.Getenv(poolerVariable) != "":
+		return PooledURL(tb)
+	}
+	return DirectURL(tb)
+}
+
+// DirectURL is like [URL], but always a plain database with no pooler in the way.
+func DirectURL(tb testing.TB) string {
 	tb.Helper()
 	_, database := createDatabase(tb)
 	return database.String()
@@ -52,13 +68,10 @@ func URLWithoutVector(tb testing.TB) string {
 // may create tables but not the pgvector extension.
 func URLUnprivileged(tb testing.TB) string {
 	tb.Helper()
-	role, password := uniqueName(), rand.Text()
-	administer(tb, "CREATE ROLE "+role+" LOGIN PASSWORD '"+password+"'")
-	tb.Cleanup(func() { administer(tb, "DROP ROLE "+role) })
-
+	owner := createRole(tb)
 	name, database := createDatabase(tb)
-	administer(tb, "ALTER DATABASE "+name+" OWNER TO "+role)
-	database.User = url.UserPassword(role, password)
+	administer(tb, "ALTER DATABASE "+name+" OWNER TO "+owner.Username())
+	database.User = owner
 	return database.String()
 }
 
@@ -85,7 +98,11 @@ func administer(tb testing.TB, statement string) {
 func execute(database url.URL, statement string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	conn, err := pgx.Connect(ctx, database.String())
+	config, err := pgxpool.ParseConfig(database.String()) // which knows the pool's parameters
+	if err != nil {
+		return err
+	}
+	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
 	if err != nil {
 		return err
 	}

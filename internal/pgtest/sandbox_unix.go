@@ -16,7 +16,7 @@ import (
 // keeperScript makes a folder and waits for its input to close, which the
 // kernel does however this process ends. Then it stops its process group and
 // removes the folder. SIGQUIT is PostgreSQL's immediate shutdown; it repeats
-// because a server that is still starting may miss one.
+// because a server that is still starting may miss one. Older PgBouncers ignore it here.
 const keeperScript = `
 trap '' HUP INT QUIT TERM PIPE
 folder=$(mktemp -d "$1/carryover-postgres.XXXXXX") || exit
@@ -27,6 +27,7 @@ for _ in $(seq 100); do
 	sleep 0.1
 	[ -e "$folder/data/postmaster.pid" ] || break
 done
+[ ! -e "$folder/pgbouncer.pid" ] || kill -s KILL "$(cat "$folder/pgbouncer.pid")"
 rm -rf "$folder" || { sleep 2; rm -rf "$folder"; }
 `
 

@@ -6,19 +6,22 @@ import (
 	"database/sql"
 	"fmt"
 	"log/slog"
-	"net"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 
-	_ "github.com/jackc/pgx/v5/stdlib" // for tests that look behind the API
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/carryover-memory/carryover/client"
+	"github.com/carryover-memory/carryover/internal/embed"
 	"github.com/carryover-memory/carryover/internal/embed/embedtest"
 	"github.com/carryover-memory/carryover/internal/pgtest"
+	"github.com/carryover-memory/carryover/internal/store/postgres"
 	"github.com/carryover-memory/carryover/internal/store/sqlite"
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 	"github.com/carryover-memory/carryover/server"
@@ -53,7 +56,7 @@ func EachDatabase(t *testing.T, test func(*testing.T, server.Config)) {
 func WithModel(tb testing.TB, config server.Config) server.Config {
 	tb.Helper()
 	embedtest.Encoder(tb) // so that it is in the cache, or the test is left out
-	config.Model = server.DefaultModel
+	config.Model = embed.DefaultModel
 	return config
 }
 
@@ -70,13 +73,17 @@ type Server struct {
 }
 
 // Start runs a server and returns once it is ready. The errors in its log are shown if the test fails.
+// On the tests' PostgreSQL it runs as a role that cannot change the schema, so every test shows that this is enough.
 func Start(tb testing.TB, config server.Config) *Server {
 	tb.Helper()
 	s := &Server{Config: config, tb: tb}
+	if config.DatabaseURL != "" && pgtest.IsDirect(config.DatabaseURL) {
+		config.DatabaseURL, config.NoMigrate = leastRights(tb, config.DatabaseURL), true
+	}
 	ready, ended := make(chan struct{}), make(chan error, 1)
 	config.Logger = slog.New(slog.NewTextHandler(&s.logs, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	config.OnReady = func(grpcAddr, httpAddr net.Addr) {
-		s.GRPCAddr, s.HTTPAddr = grpcAddr.String(), httpAddr.String()
+	config.OnReady = func(at server.Addrs) {
+		s.GRPCAddr, s.HTTPAddr = at.GRPC.String(), at.HTTP.String()
 		close(ready)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
@@ -101,6 +108,17 @@ func Start(tb testing.TB, config server.Config) *Server {
 	tb.Cleanup(s.Stop)
 	s.Client = s.WithSecret(OperatorKey)
 	return s
+}
+
+// leastRights does what "carryover migrate --grant" does, for a new role.
+func leastRights(tb testing.TB, owner string) string {
+	tb.Helper()
+	db, err := postgres.Open(tb.Context(), owner)
+	require.NoError(tb, err)
+	defer db.Close()
+	role, address := pgtest.Guest(tb, owner)
+	require.NoError(tb, postgres.Grant(tb.Context(), db, role))
+	return address
 }
 
 // WithSecret returns a client that sends the given secret.
@@ -132,13 +150,15 @@ func (s *Server) Logs() string { return s.logs.String() }
 // open connects to the server's database, and returns the query that lists its tables.
 func (s *Server) open() (_ *sql.DB, listTables string) {
 	s.tb.Helper()
-	driver, source, tables := "pgx", s.Config.DatabaseURL, "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
-	if source == "" {
-		driver, source, tables = "sqlite", filepath.Join(s.Config.DataDir, sqlite.FileName)+"?_pragma=busy_timeout(30000)", "SELECT name FROM sqlite_schema WHERE type = 'table'"
+	if s.Config.DatabaseURL == "" {
+		db, err := sql.Open("sqlite", filepath.Join(s.Config.DataDir, sqlite.FileName)+"?_pragma=busy_timeout(30000)")
+		require.NoError(s.tb, err)
+		return db, "SELECT name FROM sqlite_schema WHERE type = 'table'"
 	}
-	db, err := sql.Open(driver, source)
+	config, err := pgxpool.ParseConfig(s.Config.DatabaseURL)
 	require.NoError(s.tb, err)
-	return db, tables
+	config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe // a pooler may be in the way
+	return stdlib.OpenDB(*config.ConnConfig), "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
 }
 
 // WithoutTable runs fn while a table is missing, so that every statement on it fails.

@@ -92,7 +92,7 @@ func TestWorkIsFoundFairlyAmongScopes(t *testing.T) {
 				require.NoError(t, control.List(ctx, tx, name))
 			}
 			require.NoError(t, episodic.SaveConversation(ctx, tx, name.ID(), head(id, noon.Add(due))))
-			return episodic.Ref{Scope: name.ID(), Conversation: id}
+			return episodic.Ref{Scope: name.ID(), Conversation: id, Tenant: tenant}
 		}
 		busy1, busy2, quiet := wait("a", "busy", 1, -3*time.Hour), wait("a", "busy", 2, -2*time.Hour), wait("b", "quiet", 1, -time.Hour)
 		wait("b", "quiet", 2, time.Hour)
@@ -103,8 +103,10 @@ func TestWorkIsFoundFairlyAmongScopes(t *testing.T) {
 		assert.Equal(t, []episodic.Ref{busy1, quiet, busy2}, due(episodic.Selection{Except: true}))
 		assert.Equal(t, []episodic.Ref{quiet}, due(episodic.Selection{Except: true, Tenants: []string{"a"}}))
 		assert.Empty(t, due(episodic.Selection{Tenants: []string{"a"}, User: "quiet"}))
+		colleague := wait("a", "colleague", 1, -2*time.Hour)
+		assert.Equal(t, []episodic.Ref{busy1, quiet, colleague, busy2}, due(episodic.Selection{Except: true}))
 		require.NoError(t, control.Unlist(ctx, tx, busy1.Scope))
-		assert.Equal(t, []episodic.Ref{quiet}, due(episodic.Selection{Except: true}))
+		assert.Equal(t, []episodic.Ref{colleague, quiet}, due(episodic.Selection{Except: true}))
 	})
 }
 

@@ -28,6 +28,8 @@ type Dialect struct {
 	Vector func([]float32) any
 	// ForUpdate ends a SELECT that locks its rows.
 	ForUpdate string
+	// OwnVersions ends a SELECT from schema_versions, so that it finds none in a table that belongs to another installation.
+	OwnVersions string
 
 	// BeforeMigrate shuts out other migrations until tx ends, and readies extensions.
 	BeforeMigrate func(ctx context.Context, tx Tx) error
@@ -37,6 +39,8 @@ type Dialect struct {
 	Scrub func(ctx context.Context) error
 	// Outage reports whether err means that the database cannot be used just now.
 	Outage func(err error) bool
+	// Fault, if set, returns the lasting fault that err shows, such as ErrFull, or nil.
+	Fault func(err error) error
 }
 
 // Types fills in the schema's templates.
@@ -93,8 +97,11 @@ func transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions, tx Tx, 
 	return tx.dialect.explain(begun.Commit())
 }
 
-// explain marks an outage as one, so that callers know to retry.
+// explain names a fault, and marks an outage as one, so that callers know what to do.
 func (d *Dialect) explain(err error) error {
+	if err != nil && d.Fault != nil && d.Fault(err) != nil {
+		return fmt.Errorf("%w (%w)", d.Fault(err), err)
+	}
 	if err == nil || !d.Outage(err) {
 		return err
 	}

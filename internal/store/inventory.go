@@ -62,6 +62,7 @@ var (
 	Events         = Table{Name: "events", Layer: LayerEvents, Holds: "Turns and their payloads", Key: []string{"conversation", "seq"}}
 	Cuts           = Table{Name: "cuts", Layer: LayerConversations, Holds: "Where a history was cut", Key: []string{"conversation", "seq"}}
 	Passages       = Table{Name: "passages", Layer: LayerIndex, Holds: "Search terms and vectors of turns", Key: []string{"conversation", "seq", "part"}}
+	IndexImages    = Table{Name: "index_images", Layer: LayerIndex, Holds: "A large scope's whole index, dropped at any deletion", Key: []string{"id", "piece"}}
 	Summaries      = Table{Name: "summaries", Layer: LayerSummaries, Holds: "Summaries and compactions", Key: []string{"conversation", "compaction", "from_seq"}}
 	Digests        = Table{Name: "digests", Layer: LayerDecisions, Holds: "How each digest ended", Key: []string{"conversation", "from_seq"}}
 	Recalls        = Table{Name: "recalls", Layer: LayerTraces, Holds: "The ids that a traced recall returned", Key: []string{"id"}}
@@ -93,9 +94,16 @@ var (
 	Requests = Table{Name: "requests", Layer: LayerRetries, Holds: "Hashes of requests, and their replies", Key: []string{"id_hash"}, Erasure: Blanked, Blank: []string{"fingerprint", "reply", "expires_at"}}
 )
 
-// Inventory lists every table, and drives erasure. A test holds it to the schema.
+// The tables that Citus or a role's rights treat apart.
+var (
+	ScopeRows      = Table{Name: "scopes", Layer: LayerControl, Holds: "Counters", Erasure: Tombstone}
+	Policies       = Table{Name: "policies", Layer: LayerControl, Holds: "Each version of the write policy", Erasure: Global}
+	SchemaVersions = Table{Name: "schema_versions", Layer: LayerControl, Holds: "Applied migrations", Erasure: Global}
+)
+
+// Inventory lists every table, and drives erasure, grants and distribution. A test holds it to the schema.
 var Inventory = []Table{
-	Conversations, JoinKeys, Events, Cuts, Passages, Summaries, Digests, Recalls,
+	Conversations, JoinKeys, Events, Cuts, Passages, IndexImages, Summaries, Digests, Recalls,
 	Facts, FactEmbeddings, Statements, Conflicts, Decisions,
 	Tasks, Approvals, Effects, StateEntries,
 	Documents, DocumentPassages, Threads, Checkpoints, CheckpointWrites, ChannelValues, ChannelChunks,
@@ -104,13 +112,13 @@ var Inventory = []Table{
 	RestoredScopes,
 	{Name: "restores", Layer: LayerControl, Holds: "The ids of restores that are running", Erasure: Global},
 	{Name: "scope_directory", Layer: LayerControl, Holds: "Names of users and spaces", Erasure: Unlisted},
-	{Name: "scopes", Layer: LayerControl, Holds: "Counters", Erasure: Tombstone},
+	ScopeRows,
 	{Name: "api_keys", Layer: LayerControl, Holds: "Keys' names, hashes and grants", Erasure: Global},
 	{Name: "sessions", Layer: LayerControl, Holds: "Hashes of sign-ins", Erasure: Global},
 	{Name: "audit_log", Layer: LayerControl, Holds: "Who did what, and when", Erasure: Global},
-	{Name: "policies", Layer: LayerControl, Holds: "Each version of the write policy", Erasure: Global},
+	Policies,
 	{Name: "settings", Layer: LayerControl, Holds: "The embedding model's name", Erasure: Global},
-	{Name: "schema_versions", Layer: LayerControl, Holds: "Applied migrations", Erasure: Global},
+	SchemaVersions,
 }
 
 func (t Table) keyList() string { return strings.Join(t.Key, ", ") }

@@ -100,7 +100,7 @@ func TestAConnectionLostWithStatementsQueuedIsAnOutage(t *testing.T) {
 	db, other := oneConnection(t, url), oneConnection(t, url)
 	err := db.Write(ctx, func(tx store.Tx) error {
 		backend := must(store.Column[int](ctx, tx, "SELECT pg_backend_pid()"))[0]
-		return errors.Join(tx.Exec(ctx, insertSetting, "lost", ""), other.Direct().Exec(ctx, "SELECT pg_terminate_backend(?, 60000)", backend))
+		return errors.Join(tx.Exec(ctx, insertSetting, "lost", ""), other.Direct().Exec(ctx, "SELECT pg_terminate_backend(?::int, 60000)", backend))
 	})
 	require.ErrorIs(t, err, memory.ErrUnavailable)
 	assert.Empty(t, settingNames(t, db.Direct()))

@@ -36,6 +36,10 @@ func eachDatabase(t *testing.T, test func(*testing.T, opener)) {
 		url := pgtest.URL(t)
 		test(t, func() (*store.DB, error) { return postgres.Open(t.Context(), url) })
 	})
+	t.Run("pgbouncer", func(t *testing.T) {
+		url := pgtest.PooledURL(t)
+		test(t, func() (*store.DB, error) { return postgres.Open(t.Context(), url) })
+	})
 }
 
 func (open opener) must(t *testing.T) *store.DB {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -12,6 +13,9 @@ var ErrStop = errors.New("stop iterating")
 
 // Tx runs statements. They mark parameters with ?, and a []string or []int64
 // parameter is tested as "column IN ?".
+//
+// A subquery or an outer join says "scope_id = :scope", which repeats the statement's first ScopeID.
+// Were it to compare with the outer row's scope_id instead, Citus would ask every shard.
 type Tx struct {
 	conn interface {
 		ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
@@ -38,6 +42,20 @@ func (tx Tx) Exec(ctx context.Context, query string, args ...any) error {
 	query, args = tx.bind(query, args)
 	_, err := tx.conn.ExecContext(ctx, query, args...)
 	return tx.dialect.explain(err)
+}
+
+// Script runs statements that each end a line with a semicolon. They are sent one at a time,
+// because Citus passes a change of schema on to the shards together with all that it was sent with.
+func (tx Tx) Script(ctx context.Context, script string) error {
+	for statement := range strings.SplitSeq(strings.ReplaceAll(script, "\r\n", "\n"), ";\n") {
+		if strings.TrimSpace(statement) == "" {
+			continue
+		}
+		if err := tx.Exec(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Affect runs a statement and counts the rows that it changed.
@@ -95,6 +113,7 @@ func Column[T any](ctx context.Context, tx Tx, query string, args ...any) ([]T, 
 
 // bind rewrites the parameters of query for the dialect.
 func (tx Tx) bind(query string, args []any) (string, []any) {
+	query, args = repeatScope(query, args)
 	var out strings.Builder
 	bound := make([]any, len(args))
 	for i, arg := range args {
@@ -111,6 +130,18 @@ func (tx Tx) bind(query string, args []any) (string, []any) {
 	}
 	out.WriteString(query)
 	return out.String(), bound
+}
+
+// repeatScope turns each :scope into a parameter.
+func repeatScope(query string, args []any) (string, []any) {
+	for {
+		before, after, found := strings.Cut(query, ":scope")
+		if !found {
+			return query, args
+		}
+		first := slices.IndexFunc(args, func(arg any) bool { _, is := arg.(ScopeID); return is })
+		query, args = before+"?"+after, slices.Insert(slices.Clone(args), strings.Count(before, "?"), args[first])
+	}
 }
 
 // asList never returns a nil slice, which would be sent as NULL.

@@ -11,11 +11,11 @@ import (
 	"github.com/carryover-memory/carryover/internal/demo/child"
 )
 
-// Server is a "carryover serve" process. It is killed when the test ends, and
-// its log is shown if the test failed.
+// Server is a "carryover serve" or "carryover worker" process. It is killed when the test
+// ends, and its log is shown if the test failed.
 type Server struct {
-	// GRPCAddr and HTTPAddr change with each Restart.
-	GRPCAddr, HTTPAddr string
+	// The addresses change with each Restart. A worker has only the last.
+	GRPCAddr, HTTPAddr, MonitorAddr string
 	// AdminKey is the operator's key, if Start chose it.
 	AdminKey string
 	// Env runs client commands against this server, as its operator.
@@ -24,9 +24,12 @@ type Server struct {
 	tb        testing.TB
 	serverEnv Env
 	args      []string
+	launch    launcher
 	process   *child.Process
 	pastLogs  string
 }
+
+type launcher func(ctx context.Context, binary string, env, args []string, onLog func(string)) (*child.Process, error)
 
 // Start runs "carryover serve" with args, on free ports and in a home of its
 // own, and returns once it is ready.
@@ -41,7 +44,18 @@ func Start(tb testing.TB, args ...string) *Server {
 // Serve is Start in this environment, which decides the operator's key.
 func (e Env) Serve(tb testing.TB, args ...string) *Server {
 	tb.Helper()
-	s := &Server{tb: tb, serverEnv: e, args: args}
+	return e.launch(tb, child.Start, args)
+}
+
+// Work runs "carryover worker" with args in this environment, and returns once it is ready.
+func (e Env) Work(tb testing.TB, args ...string) *Server {
+	tb.Helper()
+	return e.launch(tb, child.StartWorker, args)
+}
+
+func (e Env) launch(tb testing.TB, launch launcher, args []string) *Server {
+	tb.Helper()
+	s := &Server{tb: tb, serverEnv: e, args: args, launch: launch}
 	s.start()
 	tb.Cleanup(func() {
 		s.Kill()
@@ -57,11 +71,14 @@ func (s *Server) start() {
 	binary := Path(s.tb)
 	ctx, cancel := context.WithTimeout(s.tb.Context(), patience)
 	defer cancel()
-	process, err := child.Start(ctx, binary, s.serverEnv, s.args, nil)
+	process, err := s.launch(ctx, binary, s.serverEnv, s.args, nil)
 	require.NoError(s.tb, err)
-	s.process, s.GRPCAddr, s.HTTPAddr = process, process.GRPCAddr, process.HTTPAddr
+	s.process, s.GRPCAddr, s.HTTPAddr, s.MonitorAddr = process, process.GRPCAddr, process.HTTPAddr, process.MonitorAddr
 	s.Env = s.serverEnv.With("CARRYOVER_GRPC_ADDR=" + s.GRPCAddr)
 }
+
+// PID is the process's id, which changes with each Restart.
+func (s *Server) PID() int { return s.process.PID() }
 
 // Kill is kill -9. It returns once the process has ended.
 func (s *Server) Kill() { s.process.Kill() }

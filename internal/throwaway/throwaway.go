@@ -4,7 +4,6 @@ package throwaway
 import (
 	"context"
 	"crypto/rand"
-	"net"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,7 +15,7 @@ import (
 func Serve(ctx context.Context, config server.Config, use func(ctx context.Context, addr string, operator *client.Client) error) error {
 	ready := make(chan string, 1)
 	config.GRPCAddr, config.HTTPAddr, config.AdminKey = "127.0.0.1:0", "127.0.0.1:0", rand.Text()
-	config.OnReady = func(grpcAddr, _ net.Addr) { ready <- grpcAddr.String() }
+	config.OnReady = func(at server.Addrs) { ready <- at.GRPC.String() }
 
 	group, ctx := errgroup.WithContext(ctx)
 	serving, stop := context.WithCancel(ctx)

@@ -32,8 +32,8 @@ def _unskipped(report):
 def _no_real_server(monkeypatch):
     """Keeps a client with default settings away from a developer's own server."""
     monkeypatch.setenv("CARRYOVER_GRPC_ADDR", "127.0.0.1:0")
-    for name in ("CARRYOVER_API_KEY", "CARRYOVER_TLS", "CARRYOVER_TLS_CA"):
-        monkeypatch.delenv(name, raising=False)
+    for name in ("API_KEY", "TLS", "TLS_CA", "TLS_CLIENT_CERT", "TLS_CLIENT_KEY"):
+        monkeypatch.delenv(f"CARRYOVER_{name}", raising=False)
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ def test_erasing_a_user_leaves_nothing_and_gives_a_receipt(server, client, user)
     assert rehearsed.dry_run and server.tables_holding("axolotl")
 
     receipt = client.erase_user(user)
-    assert receipt.purged and carryover.LayerCount("events", deleted=1, rewritten=0) in receipt.layers
+    assert receipt.purged and carryover.LayerCount(layer="events", deleted=1, rewritten=0) in receipt.layers
     assert "backups" in [place.kind for place in receipt.beyond_reach]
     assert server.tables_holding("axolotl") == set()
     assert [(entry.id, entry.kind) for entry in client.list_erasures(user=user)] == [(receipt.id, "user")]

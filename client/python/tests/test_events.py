@@ -32,7 +32,7 @@ async def test_lists_run_across_pages(async_client, client, user):
     for start in (0, 600):
         client.append(user, "c", (Event("system", id=str(n)) for n in range(start, start + 600)))
     assert [event.seq for event in client.list_events(user, "c")] == list(range(1, 1201))
-    latest = async_client.list_events(user, "c", last=1100, reverse=True)
+    latest = async_client.list_events(user, "c", last=1100, newest_first=True)
     assert [event.seq async for event in latest] == list(range(1200, 100, -1))
     assert list(client.list_events(user, "c", last=0)) == []
 
@@ -101,7 +101,7 @@ def test_a_conversations_life(client, user):
 
 def test_a_providers_handle_comes_back(client, user):
     client.create_conversation(user, "c", handle=ProviderHandle("openai", response_id="resp_1"))
-    assert client.get_conversation(user, "c").history == "provider"
+    assert client.get_conversation(user, "c").history_owner == "provider"
     assert client.open_conversation(user, "c").handle.response_id == "resp_1"
 
 

@@ -51,7 +51,7 @@ def test_a_facts_life(client, user):
 
 
 def test_held_facts_are_reviewed(client, user):
-    assert client.dry_run(user, "I have diabetes.").judgements[0].decision.outcome == "hold"
+    assert client.try_policy(user, "I have diabetes.").judgements[0].decision.outcome == "hold"
     client.append(user, "c", [Event("user", "I have diabetes."), Event("user", "I have asthma.")], wait=True)
     first, second = client.list_facts(user, statuses=["held"])
     assert client.approve_fact(user, first.id).fact.status == "current"

@@ -74,6 +74,15 @@ async def test_a_rate_limit_is_waited_out_even_by_a_call_that_is_never_retried(s
         assert await awaiting.begin_effect(user, "c", f"mail/{n}")
 
 
+def test_a_watch_waits_out_a_rate_limit(sqlite_server, user):
+    limit = carryover.RateLimit(calls_per_minute=60, burst=1)
+    client = carryover.Client(
+        sqlite_server.address, sqlite_server.client().create_key("agent", rate_limit=limit).secret
+    )
+    client.append(user, "c", "Hello")
+    assert next(client.watch(user, "c", after_seq=0)).event.text == "Hello"
+
+
 def test_a_silent_server_runs_into_the_deadline(proxy, proxied, user):
     proxied.recall(user)
     proxy.silent = True

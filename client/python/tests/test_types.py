@@ -17,14 +17,14 @@ REPLIES = {
     "Begun": "BeginEffect",
     "Change": "WatchEvents",
     "Claim": "ClaimApproval",
-    "DryRun": "DryRun",
+    "PolicyTrial": "TryPolicy",
     "FactHistory": "GetFactHistory",
     "NewKey": "CreateKey",
     "Opened": "OpenConversation",
     "Recalled": "Recall",
     "Replaced": "ReplaceEvents",
 }
-FOR_IMPORTS = {"Appended": {"conversation", "known", "renamed"}}
+FOR_IMPORTS = {"Appended": {"imported"}}
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-// Package child runs "carryover serve" as a child process.
+// Package child runs "carryover serve" or "carryover worker" as a child process.
 package child
 
 import (
@@ -13,10 +13,10 @@ import (
 	"sync"
 )
 
-// Process is a running server.
+// Process is a running server or worker.
 type Process struct {
-	// GRPCAddr and HTTPAddr are the addresses that it bound.
-	GRPCAddr, HTTPAddr string
+	// The addresses that it bound, of those that it has.
+	GRPCAddr, HTTPAddr, MonitorAddr string
 
 	cmd     *exec.Cmd
 	log     *logWatcher
@@ -34,7 +34,15 @@ func Environ() []string {
 // the server is ready. ctx bounds only that wait. onLog, unless nil, gets the
 // message of each line logged until then.
 func Start(ctx context.Context, binary string, env, args []string, onLog func(message string)) (*Process, error) {
-	args = append([]string{"serve", "--grpc-addr", "127.0.0.1:0", "--http-addr", "127.0.0.1:0", "--log-format", "json"}, args...)
+	return start(ctx, binary, env, append([]string{"serve", "--grpc-addr", "127.0.0.1:0", "--http-addr", "127.0.0.1:0", "--log-format", "json"}, args...), onLog)
+}
+
+// StartWorker is Start for a process that does only the background work.
+func StartWorker(ctx context.Context, binary string, env, args []string, onLog func(message string)) (*Process, error) {
+	return start(ctx, binary, env, append([]string{"worker", "--monitor-addr", "127.0.0.1:0", "--log-format", "json"}, args...), onLog)
+}
+
+func start(ctx context.Context, binary string, env, args []string, onLog func(message string)) (*Process, error) {
 	p := &Process{
 		cmd:    exec.CommandContext(context.WithoutCancel(ctx), binary, args...),
 		log:    &logWatcher{ready: make(chan logLine, 1), onLog: onLog},
@@ -51,7 +59,7 @@ func Start(ctx context.Context, binary string, env, args []string, onLog func(me
 
 	select {
 	case line := <-p.log.ready:
-		p.GRPCAddr, p.HTTPAddr = line.GRPC, line.HTTP
+		p.GRPCAddr, p.HTTPAddr, p.MonitorAddr = line.GRPC, line.HTTP, line.Monitor
 		return p, nil
 	case <-p.exited:
 		return nil, fmt.Errorf("the server ended before it was ready (%s):\n%s", p.cmd.ProcessState, p.Logs())
@@ -82,7 +90,7 @@ func (p *Process) Logs() string {
 }
 
 type logLine struct {
-	Msg, GRPC, HTTP string
+	Msg, GRPC, HTTP, Monitor string
 }
 
 // logWatcher keeps a server's log, and reads it up to the line that says "ready".

@@ -53,8 +53,8 @@ func (c *client) Close() error {
 	return nil
 }
 
-// post tries again while the endpoint is busy or unreachable.
-func (c *client) post(ctx context.Context, request, response any) error {
+// post makes up to some attempts while the endpoint is busy or unreachable.
+func (c *client) post(ctx context.Context, attempts int, request, response any) error {
 	body, err := json.Marshal(request)
 	if err != nil {
 		return err
@@ -70,7 +70,7 @@ func (c *client) post(ctx context.Context, request, response any) error {
 		backOff := firstPause << (attempt - 1)
 		pause := max(failed.retryAfter, backOff/2+rand.N(backOff/2))
 		deadline, bounded := ctx.Deadline()
-		if !failed.retry || attempt == maxAttempts || pause > longestPause || (bounded && pause > time.Until(deadline)) {
+		if !failed.retry || attempt == attempts || pause > longestPause || (bounded && pause > time.Until(deadline)) {
 			return failed.err
 		}
 		select {

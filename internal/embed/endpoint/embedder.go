@@ -2,9 +2,11 @@ package endpoint
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -13,13 +15,15 @@ const (
 	embeddingBatch = 32    // the most that Text Embeddings Inference takes by default
 	maxWidth       = 16000 // the most that pgvector stores
 	probe          = "hello"
+	probeTurns     = 3 // enough that an endpoint which fails at random seldom seems to mind a text
 )
 
 // An Embedder calls an OpenAI-compatible /embeddings. It is safe for concurrent use.
 type Embedder struct {
 	*client
-	model string
-	width int
+	model  string
+	width  int
+	tokens atomic.Int64
 }
 
 // OpenEmbedder embeds one word, to check the endpoint and learn the width of its vectors.
@@ -29,7 +33,7 @@ func OpenEmbedder(ctx context.Context, config Config) (*Embedder, error) {
 		return nil, err
 	}
 	e := &Embedder{client: c, model: config.Model}
-	vectors, err := e.request(ctx, []string{probe})
+	vectors, err := e.request(ctx, maxAttempts, []string{probe})
 	if err != nil {
 		c.http.CloseIdleConnections()
 		return nil, err
@@ -44,17 +48,40 @@ func (e *Embedder) ID() string { return fmt.Sprintf("endpoint-%s-%d", e.model, e
 // IsDefault is false, because nothing shows which weights an endpoint runs.
 func (*Embedder) IsDefault() bool { return false }
 
+// Tokens counts those that the endpoint says it has read.
+func (e *Embedder) Tokens() int64 { return e.tokens.Load() }
+
 // Embed returns a unit vector for each text, or for as much of it as the endpoint takes.
 // A text that it refuses while it takes others gets a vector that is close to no other.
 func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	attempts := maxAttempts
 	return inBatches(texts, embeddingBatch, 0, func(batch []string, _ int) ([][]float32, error) {
-		return e.request(ctx, batch)
+		vectors, err := e.request(ctx, attempts, batch)
+		if errors.As(err, new(breakdown)) {
+			attempts = 1 // the search for one bad text takes many requests, which waiting would not mend
+			return e.besideProbe(ctx, batch, err)
+		}
+		return vectors, err
 	}, func(text string, _ error) ([]float32, error) {
-		if _, err := e.request(ctx, []string{probe}); err != nil {
+		if _, err := e.request(ctx, maxAttempts, []string{probe}); err != nil {
 			return nil, err
 		}
 		return e.standIn(text)
 	})
+}
+
+// besideProbe sends a batch that broke down again, in turns with a harmless word.
+// If the word always passes and the batch never does, the batch is rejected.
+func (e *Embedder) besideProbe(ctx context.Context, batch []string, cause error) ([][]float32, error) {
+	for range probeTurns {
+		if _, err := e.request(ctx, 1, []string{probe}); err != nil {
+			return nil, err
+		}
+		if vectors, err := e.request(ctx, 1, batch); !errors.As(err, new(breakdown)) {
+			return vectors, err
+		}
+	}
+	return nil, rejection{cause}
 }
 
 // standIn is a random direction, the same for the same text, so that work behind a refused text can go on.
@@ -71,13 +98,17 @@ type embedding struct {
 	Values []*float64 `json:"embedding"` // some servers write NaN as null
 }
 
-func (e *Embedder) request(ctx context.Context, texts []string) ([][]float32, error) {
+func (e *Embedder) request(ctx context.Context, attempts int, texts []string) ([][]float32, error) {
 	var response struct {
-		Data []embedding `json:"data"`
+		Data  []embedding `json:"data"`
+		Usage struct {
+			Tokens int64 `json:"prompt_tokens"`
+		} `json:"usage"`
 	}
-	if err := e.post(ctx, map[string]any{"model": e.model, "input": texts}, &response); err != nil {
+	if err := e.post(ctx, attempts, map[string]any{"model": e.model, "input": texts}, &response); err != nil {
 		return nil, err
 	}
+	e.tokens.Add(max(response.Usage.Tokens, 0))
 	data, err := byIndex(e.client, response.Data, len(texts), func(d embedding) int { return d.Index })
 	if err != nil {
 		return nil, err

@@ -56,6 +56,7 @@ func TestAnswersFollowTheOrderOfTheTexts(t *testing.T) {
 		assert.False(t, e.IsDefault())
 		vectors, err := e.Embed(t.Context(), texts[:40])
 		require.NoError(t, err)
+		assert.EqualValues(t, 1+2*40, e.Tokens(), "the probe, and two for each text")
 		for i, text := range texts[:40] {
 			require.Len(t, vectors[i], width)
 			assertEmbeds(t, text, vectors[i])

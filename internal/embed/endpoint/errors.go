@@ -14,6 +14,11 @@ import (
 // A rejection is an answer that blames the input, so that less of it may succeed.
 type rejection struct{ error }
 
+// A breakdown is a 500 that gives no cause. It may be the endpoint's fault, or that of one text.
+type breakdown struct{ error }
+
+func (b breakdown) Unwrap() error { return b.error }
+
 // blamesInput matches what llama.cpp and Ollama say, with a 500, of a text that is too long or whose vector is not a number.
 var blamesInput = regexp.MustCompile(`(?i)too (large|long|big)|context (length|size)|\bNaN\b`)
 
@@ -57,8 +62,11 @@ func (c *client) refused(response *http.Response, body []byte) *failure {
 	case code == http.StatusNotImplemented:
 		return &failure{err: c.errorf("%s: start it with %s enabled", answered, c.route)}
 	case code == http.StatusRequestTimeout, code == http.StatusTooManyRequests, code >= http.StatusInternalServerError:
-		wait := parseRetryAfter(response.Header.Get("Retry-After"))
-		return &failure{err: c.unavailablef("%s", answered), retry: true, retryAfter: wait}
+		err := c.unavailablef("%s", answered)
+		if code == http.StatusInternalServerError {
+			err = breakdown{err}
+		}
+		return &failure{err: err, retry: true, retryAfter: parseRetryAfter(response.Header.Get("Retry-After"))}
 	case code >= http.StatusMultipleChoices && code < http.StatusBadRequest:
 		return &failure{err: c.errorf("%s, and redirects are not followed: give %s the final address", answered, c.urlFlag)}
 	default:

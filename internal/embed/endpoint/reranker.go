@@ -56,7 +56,7 @@ func (r *Reranker) request(ctx context.Context, query string, texts []string) ([
 		Results []ranked `json:"results"`
 	}
 	request := map[string]any{"model": r.model, "query": query, "documents": texts, "top_n": len(texts)}
-	if err := r.post(ctx, request, &response); err != nil {
+	if err := r.post(ctx, maxAttempts, request, &response); err != nil {
 		return nil, err
 	}
 	results, err := byIndex(r.client, response.Results, len(texts), func(result ranked) int { return result.Index })

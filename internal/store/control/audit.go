@@ -2,6 +2,8 @@ package control
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/carryover-memory/carryover/internal/store"
@@ -36,7 +38,7 @@ type NamedAuditEntry struct {
 }
 
 func (e *NamedAuditEntry) fields() []any {
-	return append(e.AuditEntry.fields(), &e.KeyName, &e.ActorUser, &e.ScopeKind, &e.ScopeName)
+	return append(e.AuditEntry.fields(), &e.KeyName)
 }
 
 // AuditFilter selects among a tenant's entries. A zero field does not narrow them.
@@ -64,12 +66,36 @@ func ListAuditEntries(ctx context.Context, tx store.Tx, filter AuditFilter, last
 	narrow(!filter.From.IsZero(), "e.acted_at >= ?", store.Time(&filter.From))
 	narrow(!filter.Before.IsZero(), "e.acted_at < ?", store.Time(&filter.Before))
 	narrow(last.ID != "", "(e.acted_at, e.id) < (?, ?)", store.Time(&last.Time), last.ID)
-	return store.Query(ctx, tx, (*NamedAuditEntry).fields, `
-		SELECT e.tenant, e.acted_at, e.id, e.actor, e.actor_scope, e.action, e.scope_id, e.object,
-			COALESCE(k.name, ''), COALESCE(acting.name, ''), COALESCE(target.kind, ''), COALESCE(target.name, '')
-		FROM audit_log e
-		LEFT JOIN api_keys k ON k.id = e.actor
-		LEFT JOIN scope_directory acting ON acting.scope_id = e.actor_scope
-		LEFT JOIN scope_directory target ON target.scope_id = e.scope_id
+	entries, err := store.Query(ctx, tx, (*NamedAuditEntry).fields, `
+		SELECT e.tenant, e.acted_at, e.id, e.actor, e.actor_scope, e.action, e.scope_id, e.object, COALESCE(k.name, '')
+		FROM audit_log e LEFT JOIN api_keys k ON k.id = e.actor
 		WHERE `+where+" ORDER BY e.acted_at DESC, e.id DESC LIMIT ?", append(args, limit)...)
+	if err != nil {
+		return nil, err
+	}
+	return entries, nameScopes(ctx, tx, entries)
+}
+
+// nameScopes joins nothing, because Citus would gather the whole directory to join it to a global table.
+func nameScopes(ctx context.Context, tx store.Tx, entries []NamedAuditEntry) error {
+	const entriesPerQuery = 32
+	var (
+		id    store.ScopeID
+		name  ScopeName
+		names = map[store.ScopeID]ScopeName{}
+	)
+	for batch := range slices.Chunk(entries, entriesPerQuery) {
+		var ids []any
+		for _, e := range batch {
+			ids = append(ids, e.Scope, e.ActorScope)
+		}
+		if err := tx.Scan(ctx, []any{&id, &name.Kind, &name.Name}, func() error { names[id] = name; return nil },
+			"SELECT scope_id, kind, name FROM scope_directory WHERE scope_id IN (?"+strings.Repeat(", ?", len(ids)-1)+")", ids...); err != nil {
+			return err
+		}
+		for i, e := range batch {
+			batch[i].ActorUser, batch[i].ScopeKind, batch[i].ScopeName = names[e.ActorScope].Name, names[e.Scope].Kind, names[e.Scope].Name
+		}
+	}
+	return nil
 }

@@ -43,8 +43,20 @@ func InsertPolicy(ctx context.Context, tx store.Tx, tenant string, policy Policy
 	return count == 1, err
 }
 
+const inForce = "version = (SELECT MAX(version) FROM policies WHERE tenant = p.tenant)"
+
 // TenantsExtractedBy lists the tenants whose policy in force names one of the extractors.
 func TenantsExtractedBy(ctx context.Context, tx store.Tx, extractors ...string) ([]string, error) {
-	return store.Column[string](ctx, tx, `SELECT tenant FROM policies p
-		WHERE extractor IN ? AND version = (SELECT MAX(version) FROM policies WHERE tenant = p.tenant)`, extractors)
+	return store.Column[string](ctx, tx, "SELECT tenant FROM policies p WHERE extractor IN ? AND "+inForce, extractors)
+}
+
+// tenantsByRetention groups the tenants whose policy in force does not keep everything.
+func tenantsByRetention(ctx context.Context, tx store.Tx) (map[string][]string, error) {
+	var (
+		retention, tenant string
+		tenants           = map[string][]string{}
+	)
+	err := tx.Scan(ctx, []any{&retention, &tenant}, func() error { tenants[retention] = append(tenants[retention], tenant); return nil },
+		"SELECT retention, tenant FROM policies p WHERE retention <> '' AND "+inForce)
+	return tenants, err
 }

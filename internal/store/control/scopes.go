@@ -38,7 +38,7 @@ type Scope struct {
 	Listed     bool   // it is in the directory: it has been written to since it was last erased
 	Purging    bool   // it is erased, and its rows are not all gone yet
 	Unscrubbed bool   // something was erased, and the disk may still hold traces of it
-	Restoring  string // names the archive that is being loaded into it, if one is
+	Restoring  string // the id of the restore that is filling it, if one is
 
 	SweepAt   time.Time // when something may next have to be removed; zero for never
 	SweptFor  string    // the retention under which SweepAt was worked out
@@ -65,8 +65,7 @@ func (s *Scope) NextID() int64 {
 	return s.LastID
 }
 
-const retention = `COALESCE((SELECT retention FROM policies
-	WHERE tenant = (SELECT tenant FROM scope_directory d WHERE d.scope_id = scopes.scope_id) ORDER BY version DESC LIMIT 1), '')`
+const retention = "COALESCE((SELECT retention FROM policies p WHERE p.tenant = scopes.tenant ORDER BY version DESC LIMIT 1), '')"
 
 // GetScope reads a scope's row, and in a write transaction locks it.
 func GetScope(ctx context.Context, tx store.Tx, id store.ScopeID) (s Scope, found bool, err error) {
@@ -102,20 +101,41 @@ func UnscrubbedScopes(ctx context.Context, tx store.Tx, limit int) ([]store.Scop
 
 // OverdueScopes finds scopes whose time for a sweep has come, and those that have not caught up with their tenant's retention.
 func OverdueScopes(ctx context.Context, tx store.Tx, now time.Time, limit int) ([]store.ScopeID, error) {
-	return store.Column[store.ScopeID](ctx, tx, `SELECT scope_id FROM scopes WHERE sweep_at <= ? AND listed
-		UNION ALL SELECT s.scope_id FROM policies p CROSS JOIN scope_directory d CROSS JOIN scopes s
-		WHERE p.retention <> '' AND p.version = (SELECT MAX(version) FROM policies WHERE tenant = p.tenant)
-		AND d.tenant = p.tenant AND s.scope_id = d.scope_id AND listed AND swept_for <> p.retention LIMIT ?`, store.Time(&now), limit)
+	overdue, err := store.Column[store.ScopeID](ctx, tx, "SELECT scope_id FROM scopes WHERE sweep_at <= ? AND listed LIMIT ?", store.Time(&now), limit)
+	if err != nil {
+		return nil, err
+	}
+	tenantsWith, err := tenantsByRetention(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	for retention, tenants := range tenantsWith {
+		for _, differs := range []string{"<", ">"} { // unlike <>, these skip the scopes that have caught up
+			behind, err := store.Column[store.ScopeID](ctx, tx,
+				"SELECT scope_id FROM scopes WHERE tenant IN ? AND swept_for "+differs+" ? ORDER BY tenant, swept_for LIMIT ?", tenants, retention, limit-len(overdue))
+			if err != nil {
+				return nil, err
+			}
+			overdue = append(overdue, behind...)
+		}
+	}
+	return overdue, nil
 }
 
-// List puts a scope in the directory.
+// List puts a locked scope in the directory.
 func List(ctx context.Context, tx store.Tx, name ScopeName) error {
+	if err := tx.Exec(ctx, "UPDATE scopes SET tenant = ? WHERE scope_id = ?", name.Tenant, name.ID()); err != nil {
+		return err
+	}
 	return tx.Exec(ctx, "INSERT INTO scope_directory (scope_id, tenant, kind, name) VALUES (?, ?, ?, ?)",
 		name.ID(), name.Tenant, name.Kind, name.Name)
 }
 
-// Unlist takes a scope out of the directory, which is the only place that holds its name.
+// Unlist takes a locked scope out of the directory, which is the only place that holds its name.
 func Unlist(ctx context.Context, tx store.Tx, id store.ScopeID) error {
+	if err := tx.Exec(ctx, "UPDATE scopes SET tenant = '' WHERE scope_id = ?", id); err != nil {
+		return err
+	}
 	return tx.Exec(ctx, "DELETE FROM scope_directory WHERE scope_id = ?", id)
 }
 

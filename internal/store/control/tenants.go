@@ -49,9 +49,8 @@ func ResetPolicy(ctx context.Context, tx store.Tx, tenant string, now time.Time)
 
 // FenceTenant does to each of a tenant's scopes what Fence does to one, and returns their ids.
 func FenceTenant(ctx context.Context, tx store.Tx, tenant string) ([]store.ScopeID, error) {
-	among := store.TenantScopes(tenant)
 	ids, err := store.Column[store.ScopeID](ctx, tx, `UPDATE scopes SET generation = generation + 1, epoch = epoch + 1, listed = FALSE,
-		purging = TRUE, unscrubbed = TRUE, restoring = '', sweep_at = NULL, swept_for = '' WHERE `+among.Condition+" RETURNING scope_id", among.Arg)
+		purging = TRUE, unscrubbed = TRUE, restoring = '', tenant = '', sweep_at = NULL, swept_for = '' WHERE tenant = ? RETURNING scope_id`, tenant)
 	if err != nil {
 		return nil, err
 	}

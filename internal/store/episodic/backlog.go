@@ -2,7 +2,6 @@ package episodic
 
 import (
 	"context"
-	"time"
 
 	"github.com/carryover-memory/carryover/internal/store"
 )
@@ -13,6 +12,7 @@ import (
 type Ref struct {
 	Scope        store.ScopeID
 	Conversation int64
+	Tenant       string // set only where it was found to be due
 }
 
 // Selection picks scopes by who owns them.
@@ -32,29 +32,15 @@ func (s Selection) filter() store.Filter {
 
 const directory = " JOIN (SELECT scope_id, tenant, CASE kind WHEN 'user' THEN name ELSE '' END AS owner FROM scope_directory) d USING (scope_id) WHERE TRUE"
 
+// digestedIn is the name of a digest's conversation.
+const digestedIn = "(SELECT name FROM conversations c WHERE c.scope_id = digests.scope_id AND c.id = digests.conversation)"
+
 func (r *Ref) fields() []any { return []any{&r.Scope, &r.Conversation} }
-
-// DueForEmbedding finds conversations that await vectors.
-func DueForEmbedding(ctx context.Context, tx store.Tx, now time.Time, limit int) ([]Ref, error) {
-	return due(ctx, tx, store.Filter{}, "embedded_seq", "embed_due", now, limit)
-}
-
-// DueForDigest finds conversations that await a digest.
-func DueForDigest(ctx context.Context, tx store.Tx, among Selection, now time.Time, limit int) ([]Ref, error) {
-	return due(ctx, tx, among.filter(), "digested_seq", "digest_due", now, limit)
-}
-
-// due takes the longest waiting conversation of each scope, then the next of each, so that no scope crowds out the rest.
-func due(ctx context.Context, tx store.Tx, f store.Filter, mark, dueAt string, now time.Time, limit int) ([]Ref, error) {
-	f.Then("AND "+mark+" < last_seq AND "+dueAt+" <= ?) waiting ORDER BY place, due_at LIMIT ?", store.Time(&now), limit)
-	return store.Query(ctx, tx, (*Ref).fields, "SELECT scope_id, id FROM (SELECT scope_id, id, "+dueAt+" AS due_at,"+
-		" ROW_NUMBER() OVER (PARTITION BY scope_id ORDER BY "+dueAt+") AS place FROM conversations"+directory+f.Clause, f.Args...)
-}
 
 // WithParkedRanges finds the conversations, of one name if it is set, that have ranges to replay.
 func WithParkedRanges(ctx context.Context, tx store.Tx, among Selection, name string) ([]Ref, error) {
 	f := among.filter()
-	f.And(name != "", nameOf(store.Digests, "conversation")+" = ?", name)
+	f.And(name != "", digestedIn+" = ?", name)
 	return store.Query(ctx, tx, (*Ref).fields, "SELECT DISTINCT scope_id, conversation FROM digests"+directory+" AND "+parked+f.Clause, f.Args...)
 }
 
@@ -90,7 +76,7 @@ func ListDigests(ctx context.Context, tx store.Tx, among Selection, state Digest
 		after.Scope, after.Conversation, afterSeq, limit)
 	return store.Query(ctx, tx, func(d *ListedDigest) []any {
 		return append([]any{&d.Scope, &d.User, &d.ConversationName}, digests.Fields(&d.Digest)...)
-	}, "SELECT scope_id, owner, "+nameOf(store.Digests, "conversation")+", "+digests.Columns+" FROM digests"+directory+f.Clause, f.Args...)
+	}, "SELECT scope_id, owner, "+digestedIn+", "+digests.Columns+" FROM digests"+directory+f.Clause, f.Args...)
 }
 
 // Totals counts a tenant's episodic memory.

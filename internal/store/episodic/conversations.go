@@ -55,7 +55,7 @@ func (c *Conversation) VoidLease(now time.Time) {
 var conversations = store.Rows[Conversation]{
 	Table: store.Conversations,
 	Columns: `id, name, title, agent, history, keep_copy, standalone, parent, parent_call, forked_from, forked_at_seq, handle, imported_from,
-		last_seq, created_at, active_at, opened_at, ran_at, closed_at, embedded_seq, embed_due, digested_seq, digest_due,
+		last_seq, created_at, active_at, opened_at, ran_at, closed_at, embedded_seq, embed_due_at, digested_seq, digest_due_at,
 		lease_id, lease_to_seq, attempts, last_error, input_tokens, output_tokens`,
 	Fields: func(c *Conversation) []any {
 		return []any{
@@ -82,7 +82,7 @@ func GetConversation(ctx context.Context, tx store.Tx, scope store.ScopeID, id i
 var titled = store.Rows[Conversation]{
 	Table: store.Conversations,
 	Columns: strings.Replace(conversations.Columns, "title", `COALESCE(NULLIF(title, ''), (SELECT substr(text, 1, 80) FROM events e
-		WHERE e.scope_id = conversations.scope_id AND e.conversation = conversations.id AND role = 'user' AND `+live+` ORDER BY seq LIMIT 1), '')`, 1),
+		WHERE e.scope_id = :scope AND e.conversation = conversations.id AND role = 'user' AND `+live+` ORDER BY seq LIMIT 1), '')`, 1),
 	Fields: conversations.Fields,
 }
 
@@ -134,7 +134,7 @@ func SaveConversation(ctx context.Context, tx store.Tx, scope store.ScopeID, c C
 
 // VoidLeases is VoidLease for every lease in the scope.
 func VoidLeases(ctx context.Context, tx store.Tx, scope store.ScopeID, now time.Time) error {
-	return tx.Exec(ctx, `UPDATE conversations SET lease_id = '', attempts = attempts - 1, digest_due = ?
+	return tx.Exec(ctx, `UPDATE conversations SET lease_id = '', attempts = attempts - 1, digest_due_at = ?
 		WHERE scope_id = ? AND digested_seq < last_seq AND lease_id <> ''`, store.Time(&now), scope)
 }
 
@@ -152,5 +152,5 @@ func PendingEvents(ctx context.Context, tx store.Tx, scope store.ScopeID, embedd
 
 // nameOf is a column that holds the name of the conversation whose id is in another.
 func nameOf(table store.Table, column string) string {
-	return "(SELECT name FROM conversations c WHERE c.scope_id = " + table.Name + ".scope_id AND c.id = " + table.Name + "." + column + ")"
+	return "(SELECT name FROM conversations c WHERE c.scope_id = :scope AND c.id = " + table.Name + "." + column + ")"
 }

@@ -74,3 +74,9 @@ func ConversationsAmong(ctx context.Context, tx store.Tx, scope store.ScopeID, n
 	f.And(len(agents) > 0, "agent IN ?", agents)
 	return store.Column[int64](ctx, tx, f.Clause, f.Args...)
 }
+
+// CountPassagesSince counts, up to a limit, the passages that changed after a revision.
+func CountPassagesSince(ctx context.Context, tx store.Tx, scope store.ScopeID, revision, limit int64) (count int64, err error) {
+	_, err = tx.Row(ctx, []any{&count}, "SELECT COUNT(*) FROM (SELECT 1 FROM passages WHERE scope_id = ? AND revision > ? LIMIT ?) changed", scope, revision, limit)
+	return count, err
+}

@@ -37,7 +37,7 @@ func DeleteThrough(ctx context.Context, e store.Eraser, last Position) error {
 
 // StripIdle takes the titles and join keys from the conversations that have been idle since a time, and have no events.
 func StripIdle(ctx context.Context, e store.Eraser, cutoff time.Time) error {
-	const idle = `active_at <= ? AND NOT EXISTS (SELECT 1 FROM events e WHERE e.scope_id = conversations.scope_id AND e.conversation = conversations.id)`
+	const idle = `active_at <= ? AND NOT EXISTS (SELECT 1 FROM events e WHERE e.scope_id = :scope AND e.conversation = conversations.id)`
 	if err := e.Rewrite(ctx, store.Conversations, "title = ''", "AND title <> '' AND "+idle, store.Time(&cutoff)); err != nil {
 		return err
 	}

@@ -3,7 +3,10 @@ package postgres
 import (
 	"context"
 	"database/sql/driver"
+	"errors"
+	"net"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 )
 
@@ -11,11 +14,25 @@ import (
 type connector struct{ driver.Connector }
 
 func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
-	plain, err := c.Connector.Connect(ctx)
+	plain, err := c.Connector.Connect(context.WithValue(ctx, connecting{}, true))
 	if err != nil {
 		return nil, err
 	}
 	return &conn{Conn: plain.(*stdlib.Conn)}, nil
+}
+
+// connecting marks the context of a new connection. Whatever else pgx dials is a request to cancel a query.
+type connecting struct{}
+
+// withoutCancelRequests spares a pooler the requests that can crash PgBouncer 1.18 and 1.19 (github.com/pgbouncer/pgbouncer/issues/822).
+// The connection of an abandoned query is closed all the same, so its transaction is rolled back once it ends.
+func withoutCancelRequests(dial pgconn.DialFunc) pgconn.DialFunc {
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		if ctx.Value(connecting{}) == nil {
+			return nil, errors.ErrUnsupported
+		}
+		return dial(ctx, network, address)
+	}
 }
 
 // conn is pgx's own connection, except within a transaction.

@@ -10,6 +10,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/carryover-memory/carryover/internal/store"
 )
 
 const (
@@ -34,7 +36,9 @@ func begin(ctx context.Context, conn *pgx.Conn, snapshot bool) *pipeline {
 	if snapshot {
 		p.batch.Queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 	} else {
-		p.batch.Queue("BEGIN")
+		p.batch.Queue("BEGIN ISOLATION LEVEL READ COMMITTED") // whatever the default, a writer that has waited for a lock must see what its holder did
+		// A replica that vanishes here would hold the scope's lock until TCP gave up on it, which takes hours.
+		p.batch.Queue("SET LOCAL idle_in_transaction_session_timeout = '20s'")
 	}
 	return p
 }
@@ -143,6 +147,10 @@ func (p *pipeline) Commit() error {
 // Rollback drops the queue. It leaves the connection outside any transaction, or closed.
 func (p *pipeline) Rollback() error {
 	const idle = 'I'
+	// A session on a standby, or one that began read-only, stays so. The next may reach the primary.
+	if errors.Is(faultOf(p.err), store.ErrReadOnly) {
+		_ = p.conn.Close(p.ctx) // it is closed whatever the error
+	}
 	p.ended, p.batch, p.err = true, nil, sql.ErrTxDone
 	if p.conn.IsClosed() || p.conn.PgConn().TxStatus() == idle {
 		return nil

@@ -26,11 +26,19 @@ import (
 const (
 	defaultPoolSize = 16
 	connectTimeout  = 10 * time.Second
-	migrationLock   = 0x6361727279 // "carry"
 )
 
 // Open connects to the database at url and migrates it. The URL's pool_max_conns sets the pool's size.
 func Open(ctx context.Context, url string) (*store.DB, error) {
+	return open(ctx, url, (*store.DB).Migrate)
+}
+
+// OpenCurrent is Open, but refuses a schema that is not current instead of migrating it.
+func OpenCurrent(ctx context.Context, url string) (*store.DB, error) {
+	return open(ctx, url, (*store.DB).CheckSchema)
+}
+
+func open(ctx context.Context, url string, ready func(*store.DB, context.Context) error) (*store.DB, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		// pgx quotes the URL, and cannot always find the password in a malformed one to hide it.
@@ -55,7 +63,10 @@ func Open(ctx context.Context, url string) (*store.DB, error) {
 	pool.SetConnMaxLifetime(config.MaxConnLifetime)
 
 	db := store.NewDB(pool, pool, dialect)
-	if err := db.Migrate(ctx); err != nil {
+	if err = ready(db, ctx); err == nil {
+		err = checkRights(ctx, db.Direct())
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("opening PostgreSQL: %w", err), db.Close())
 	}
 	return db, nil
@@ -75,6 +86,7 @@ func prepareIfDirect(ctx context.Context, config *pgx.ConnConfig) error {
 	}
 	if backend != conn.PgConn().PID() {
 		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+		config.DialFunc = withoutCancelRequests(config.DialFunc)
 		return nil
 	}
 	config.DefaultQueryExecMode = pgx.QueryExecModeCacheStatement
@@ -85,63 +97,24 @@ func prepareIfDirect(ctx context.Context, config *pgx.ConnConfig) error {
 }
 
 var dialect = store.Dialect{
-	Name:          "postgres",
-	Types:         store.Types{ID: `TEXT COLLATE "C"`, Bytes: "BYTEA", Vector: "vector"},
-	Placeholder:   func(n int) string { return "$" + strconv.Itoa(n) },
-	In:            func(placeholder string, list any) (string, any) { return "= ANY(" + placeholder + ")", list },
-	Vector:        func(v []float32) any { return pgvector.NewVector(v) },
+	Name:        "postgres",
+	Types:       store.Types{ID: `TEXT COLLATE "C"`, Bytes: "BYTEA", Vector: "vector"},
+	Placeholder: func(n int) string { return "$" + strconv.Itoa(n) },
+	In:          func(placeholder string, list any) (string, any) { return "= ANY(" + placeholder + ")", list },
+	Vector:      func(v []float32) any { return pgvector.NewVector(v) },
+	// The search path may lead on, for pgvector's sake, to a schema that has our tables too.
+	OwnVersions:   "WHERE to_regclass(quote_ident(current_schema()) || '.schema_versions') IS NOT NULL",
 	ForUpdate:     " FOR UPDATE",
 	BeforeMigrate: beforeMigrate,
-	AfterMigrate:  planForLargeScopes,
+	AfterMigrate:  afterMigrate,
 	Scrub:         func(context.Context) error { return nil }, // dead rows are autovacuum's to remove
 	Outage:        isOutage,
-}
-
-func beforeMigrate(ctx context.Context, tx store.Tx) error {
-	if err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock(?)", int64(migrationLock)); err != nil {
-		return err
-	}
-	var (
-		available, installed bool
-		encoding             string
-	)
-	if _, err := tx.Row(ctx, []any{&available, &installed, &encoding}, `SELECT
-		EXISTS (SELECT FROM pg_available_extensions WHERE name = 'vector'),
-		EXISTS (SELECT FROM pg_extension WHERE extname = 'vector'),
-		current_setting('server_encoding')`); err != nil {
-		return err
-	}
-	switch {
-	case encoding != "UTF8" && encoding != "SQL_ASCII":
-		return fmt.Errorf("the database's encoding is %s, which cannot hold all text: create one with ENCODING 'UTF8'", encoding)
-	case installed:
-		return nil
-	case !available:
-		return errors.New("this PostgreSQL lacks the pgvector extension: install it on the database server " +
-			"(see https://github.com/pgvector/pgvector#installation; on Debian, apt install postgresql-VERSION-pgvector), " +
-			"or leave out --database-url to use SQLite")
-	}
-	if err := tx.Exec(ctx, "CREATE EXTENSION vector"); err != nil {
-		return fmt.Errorf(`pgvector is not enabled in this database: have a superuser run "CREATE EXTENSION vector" there: %w`, err)
-	}
-	return nil
-}
-
-// planForLargeScopes has the planner take a scope for a hundredth of each table. Most scopes are tiny, and a
-// plan that is made for the average one reads all of a scope's rows to find a few.
-func planForLargeScopes(ctx context.Context, tx store.Tx) error {
-	var script strings.Builder
-	for _, table := range store.Inventory {
-		if table.Erasure == store.Purged || table.Erasure == store.Blanked {
-			fmt.Fprintf(&script, "ALTER TABLE %s ALTER COLUMN scope_id SET (n_distinct = 100);", table.Name)
-		}
-	}
-	return tx.Exec(ctx, script.String())
+	Fault:         faultOf,
 }
 
 // outageClasses are the SQLSTATE classes for a lost connection, a rolled-back
-// transaction, a lack of resources and a shutdown.
-var outageClasses = []string{"08", "40", "53", "57"}
+// transaction, a lack of resources and a shutdown, and the code for a transaction left idle.
+var outageClasses = []string{"08", "40", "53", "57", "25P03"}
 
 func isOutage(err error) bool {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {

@@ -33,6 +33,8 @@ func (r rows) Next(values []driver.Value) (err error) {
 		switch known, ok := r.types.TypeForOID(fields[i].DataTypeOID); {
 		case raw == nil:
 			values[i] = nil
+		case fields[i].DataTypeOID == pgtype.ByteaOID && fields[i].Format == pgx.BinaryFormatCode:
+			values[i] = raw // good until the next row, which is all that database/sql asks
 		case !ok: // such as a vector, which comes as text
 			values[i] = string(raw)
 		default:

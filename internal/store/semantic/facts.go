@@ -109,7 +109,7 @@ func ListFacts(ctx context.Context, tx store.Tx, scope store.ScopeID, listing Li
 	f.And(len(listing.Statuses) > 0, "status IN ? AND (status NOT IN ('current', 'held') OR "+unexpired+")", listing.Statuses, store.Time(&now))
 	f.And(listing.Kind != "", "kind = ?", listing.Kind)
 	f.And(listing.Conflicting, "id IN (SELECT fact_id FROM conflicts WHERE scope_id = ?)", scope)
-	const said = "EXISTS (SELECT 1 FROM statements s WHERE s.scope_id = facts.scope_id AND s.fact_id = facts.id AND "
+	const said = "EXISTS (SELECT 1 FROM statements s WHERE s.scope_id = :scope AND s.fact_id = facts.id AND "
 	f.And(!listing.StatedBy.IsZero(), said+"s.stated_at <= ?)", store.Time(&listing.StatedBy))
 	f.And(!listing.RecordedBy.IsZero(), said+"s.recorded_at <= ?)", store.Time(&listing.RecordedBy))
 	order, beyond := "ORDER BY id", "id > ?"
@@ -175,15 +175,21 @@ func complete(ctx context.Context, tx store.Tx, scope store.ScopeID, clause stri
 	for i := range found {
 		ids[i], byID[found[i].ID] = found[i].ID, &found[i]
 	}
-	if err := statements.Each(ctx, tx, scope, func(s memory.Statement) error {
-		byID[s.FactID].Evidence = append(byID[s.FactID].Evidence, s.Evidence)
+	// One statement serves both, as each is a round trip on recall's path. A conflict is a row with no sequence, and the other fact for an event.
+	var (
+		id       string
+		evidence memory.Evidence
+	)
+	err = tx.Scan(ctx, append([]any{&id}, evidenceFields(&evidence)...), func() error {
+		if fact := byID[id]; evidence.Seq > 0 {
+			fact.Evidence = append(fact.Evidence, evidence)
+		} else {
+			fact.ConflictsWith = append(fact.ConflictsWith, evidence.EventID)
+		}
 		return nil
-	}, "AND fact_id IN ? AND ends = '' AND seq > 0 ORDER BY stated_at, id", ids); err != nil {
-		return nil, err
-	}
-	err = conflicts.Each(ctx, tx, scope, func(c conflict) error {
-		byID[c.fact].ConflictsWith = append(byID[c.fact].ConflictsWith, c.other)
-		return nil
-	}, "AND fact_id IN ? ORDER BY fact_id, other_id", ids)
+	}, `SELECT fact_id, `+evidenceColumns+` FROM (
+		SELECT fact_id, stated_at, id, `+evidenceColumns+` FROM statements WHERE scope_id = ? AND fact_id IN ? AND ends = '' AND seq > 0
+		UNION ALL SELECT fact_id, 0, 0, '', other_id, 0, 0, 0 FROM conflicts WHERE scope_id = ? AND fact_id IN ?
+	) links ORDER BY stated_at, id, event_id`, scope, ids, scope, ids)
 	return found, err
 }

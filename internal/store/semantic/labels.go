@@ -25,8 +25,8 @@ func EachLabelled(ctx context.Context, tx store.Tx, scope store.ScopeID, fn func
 	return tx.Scan(ctx, []any{&l.ID, &l.Kind, store.JSON(&l.Tags), &l.Data, &l.Conversation, store.JSON(&l.TurnTags), &l.TurnMetadata},
 		func() error { fn(l); return nil },
 		`SELECT f.id, f.kind, f.tags, f.data, COALESCE(c.id, 0), COALESCE(e.tags, 'null'), COALESCE(e.metadata, '') FROM facts f
-		LEFT JOIN statements s ON s.scope_id = f.scope_id AND s.fact_id = f.id
-		LEFT JOIN conversations c ON c.scope_id = s.scope_id AND c.name = s.conversation
-		LEFT JOIN events e ON e.scope_id = c.scope_id AND e.conversation = c.id AND e.seq = s.seq
+		LEFT JOIN statements s ON s.scope_id = :scope AND s.fact_id = f.id
+		LEFT JOIN conversations c ON c.scope_id = :scope AND c.name = s.conversation
+		LEFT JOIN events e ON e.scope_id = :scope AND e.conversation = c.id AND e.seq = s.seq
 		WHERE f.scope_id = ? AND f.status = 'current'`, scope)
 }

@@ -100,3 +100,15 @@ func ScopesWithUnembedded(ctx context.Context, tx store.Tx, limit int) ([]store.
 func ReembedAll(ctx context.Context, tx store.Tx, model string) error {
 	return tx.Exec(ctx, "UPDATE facts SET model = '', vector = NULL WHERE model NOT IN ('', ?)", model)
 }
+
+// CountFactsSince counts, up to a limit, the facts that changed after a revision.
+func CountFactsSince(ctx context.Context, tx store.Tx, scope store.ScopeID, revision, limit int64) (count int64, err error) {
+	_, err = tx.Row(ctx, []any{&count}, "SELECT COUNT(*) FROM (SELECT 1 FROM facts WHERE scope_id = ? AND revision > ? LIMIT ?) changed", scope, revision, limit)
+	return count, err
+}
+
+// NotCurrentThrough returns the ids of the facts that are not current, and have not changed after a revision.
+func NotCurrentThrough(ctx context.Context, tx store.Tx, scope store.ScopeID, revision int64) ([]string, error) {
+	// The + 0 keeps the planner from the index of revisions, through which it would read every fact.
+	return store.Column[string](ctx, tx, "SELECT id FROM facts WHERE scope_id = ? AND status <> 'current' AND revision + 0 <= ?", scope, revision)
+}

@@ -16,7 +16,6 @@ import (
 
 	"github.com/gofrs/flock"
 	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/carryover-memory/carryover/internal/store"
 )
@@ -34,14 +33,26 @@ const (
 
 // Open opens or creates the database in dir and migrates it. Several processes may share dir.
 func Open(ctx context.Context, dir string) (*store.DB, error) {
-	db, err := open(ctx, dir)
+	return openExplained(ctx, dir, (*store.DB).Migrate)
+}
+
+// OpenCurrent is Open, but refuses a schema that is not current instead of migrating it.
+func OpenCurrent(ctx context.Context, dir string) (*store.DB, error) {
+	return openExplained(ctx, dir, (*store.DB).CheckSchema)
+}
+
+func openExplained(ctx context.Context, dir string, readySchema func(*store.DB, context.Context) error) (*store.DB, error) {
+	db, err := open(ctx, dir, readySchema)
+	if fault := faultOf(err); fault != nil && !errors.Is(err, fault) {
+		err = fmt.Errorf("%w (%w)", fault, err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("opening the data folder %s: %w", dir, err)
 	}
 	return db, nil
 }
 
-func open(ctx context.Context, dir string) (*store.DB, error) {
+func open(ctx context.Context, dir string, readySchema func(*store.DB, context.Context) error) (*store.DB, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -49,13 +60,14 @@ func open(ctx context.Context, dir string) (*store.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The switch to WAL does not wait for a busy database, so processes take turns to open it.
-	turn := flock.New(path+".lock", flock.SetPermissions(0o600))
+	// Processes take turns to make the database, and to check its log before any of them recovers it.
+	// Opening the lock for writing shows a read-only file system as one, which SQLite's error would not.
+	turn := flock.New(path+".lock", flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o600))
 	if _, err := turn.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		return nil, err
 	}
 	defer turn.Close()
-	if err := createPrivate(path); err != nil {
+	if err := ensureFile(ctx, path); err != nil {
 		return nil, err
 	}
 
@@ -69,25 +81,15 @@ func open(ctx context.Context, dir string) (*store.DB, error) {
 		return nil, errors.Join(err, writer.Close())
 	}
 	db := store.NewDB(reader, writer, dialect(reader, writer))
-	if err = db.Migrate(ctx); err == nil {
-		err = db.Write(ctx, func(tx store.Tx) error { return primePlanner(ctx, tx) })
+	if err = readySchema(db, ctx); err == nil {
+		if err = db.Write(ctx, func(tx store.Tx) error { return primePlanner(ctx, tx) }); errors.Is(err, store.ErrFull) {
+			err = nil // reads can go on with what the last start told the planner
+		}
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
-}
-
-// createPrivate makes the file before SQLite can, which gives its log the same
-// mode. An existing file is left unopened: closing it would drop this process's locks on it.
-func createPrivate(path string) error {
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, os.ErrExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return file.Close()
 }
 
 func pool(path, options string, size int) (*sql.DB, error) {
@@ -112,23 +114,11 @@ func dialect(reader, writer *sql.DB) store.Dialect {
 		BeforeMigrate: func(context.Context, store.Tx) error { return nil }, // an immediate transaction is the lock
 		Scrub:         func(ctx context.Context) error { return scrub(ctx, reader, writer) },
 		Outage:        isOutage,
+		Fault:         faultOf,
 	}
 }
 
 func in(placeholder string, list any) (string, any) {
 	encoded, _ := json.Marshal(list) // strings and integers always encode
 	return "IN (SELECT value FROM json_each(" + placeholder + "))", string(encoded)
-}
-
-func isOutage(err error) bool {
-	failure, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
-		return false
-	}
-	switch primary := failure.Code() & 0xff; primary {
-	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN:
-		return true
-	default:
-		return false
-	}
 }

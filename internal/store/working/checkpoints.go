@@ -93,7 +93,7 @@ type CheckpointPosition struct {
 // EachCheckpoint streams checkpoints, the greatest id first, without their bodies, values and writes. The size counts the body.
 func EachCheckpoint(ctx context.Context, tx store.Tx, scope store.ScopeID, q CheckpointQuery, now time.Time, after CheckpointPosition, limit int, fn func(CheckpointRow) error) error {
 	var query store.Filter
-	query.Then("SELECT (SELECT name FROM threads t WHERE t.scope_id = c.scope_id AND t.id = c.thread), thread, metadata,")
+	query.Then("SELECT (SELECT name FROM threads t WHERE t.scope_id = :scope AND t.id = c.thread), thread, metadata,")
 	query.Then("LENGTH(versions) + COALESCE(LENGTH(inlined), 0) + LENGTH(delta_channels) + COALESCE(LENGTH(metadata), 0) + COALESCE(LENGTH(body), 0), " + linkColumns)
 	query.Then("FROM checkpoints c WHERE scope_id = ? AND NOT hidden", scope)
 	query.And(q.Thread != "", "thread = (SELECT id FROM threads WHERE scope_id = ? AND name = ? AND "+unexpired+")", scope, q.Thread, store.Time(&now))

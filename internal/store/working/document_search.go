@@ -53,7 +53,7 @@ func (s Shelf) Newest(ctx context.Context, tx store.Tx, limit int) ([]Candidate,
 // Similar lists all the shelf's documents, each with the cosine of its best passage that has a vector from the model.
 func (s Shelf) Similar(ctx context.Context, tx store.Tx, model string, vector []float32) ([]Candidate, error) {
 	query := s.after(`SELECT revision, LENGTH(value), (SELECT MAX(inner_product(embedding, ?)) FROM document_passages p
-		WHERE p.scope_id = d.scope_id AND p.revision = d.revision AND model = ?)`, tx.Vector(vector), model)
+		WHERE p.scope_id = :scope AND p.revision = d.revision AND model = ?)`, tx.Vector(vector), model)
 	return store.Query(ctx, tx, candidateFields, query.Clause, query.Args...)
 }
 

@@ -1432,14 +1432,14 @@ const file_carryover_v1_access_proto_rawDesc = "" +
 	"\x10KEY_STATE_ACTIVE\x10\x01\x12\x16\n" +
 	"\x12KEY_STATE_ROTATING\x10\x02\x12\x15\n" +
 	"\x11KEY_STATE_EXPIRED\x10\x03\x12\x15\n" +
-	"\x11KEY_STATE_REVOKED\x10\x042\xf5\x03\n" +
+	"\x11KEY_STATE_REVOKED\x10\x042\xff\x03\n" +
 	"\rAccessService\x12L\n" +
-	"\tCreateKey\x12\x1e.carryover.v1.CreateKeyRequest\x1a\x1f.carryover.v1.CreateKeyResponse\x12I\n" +
-	"\bListKeys\x12\x1d.carryover.v1.ListKeysRequest\x1a\x1e.carryover.v1.ListKeysResponse\x12L\n" +
+	"\tCreateKey\x12\x1e.carryover.v1.CreateKeyRequest\x1a\x1f.carryover.v1.CreateKeyResponse\x12N\n" +
+	"\bListKeys\x12\x1d.carryover.v1.ListKeysRequest\x1a\x1e.carryover.v1.ListKeysResponse\"\x03\x90\x02\x01\x12L\n" +
 	"\tRevokeKey\x12\x1e.carryover.v1.RevokeKeyRequest\x1a\x1f.carryover.v1.RevokeKeyResponse\x12L\n" +
 	"\tUpdateKey\x12\x1e.carryover.v1.UpdateKeyRequest\x1a\x1f.carryover.v1.UpdateKeyResponse\x12L\n" +
-	"\tRotateKey\x12\x1e.carryover.v1.RotateKeyRequest\x1a\x1f.carryover.v1.RotateKeyResponse\x12a\n" +
-	"\x10ListAuditEntries\x12%.carryover.v1.ListAuditEntriesRequest\x1a&.carryover.v1.ListAuditEntriesResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\tRotateKey\x12\x1e.carryover.v1.RotateKeyRequest\x1a\x1f.carryover.v1.RotateKeyResponse\x12f\n" +
+	"\x10ListAuditEntries\x12%.carryover.v1.ListAuditEntriesRequest\x1a&.carryover.v1.ListAuditEntriesResponse\"\x03\x90\x02\x01BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_access_proto_rawDescOnce sync.Once

@@ -171,7 +171,6 @@ func (*GetStatusRequest) Descriptor() ([]byte, []int) {
 	return file_carryover_v1_admin_proto_rawDescGZIP(), []int{0}
 }
 
-// GetStatusResponse describes the server, and counts what the caller's tenant holds.
 type GetStatusResponse struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Version string                 `protobuf:"bytes,1,opt,name=version,proto3" json:"version,omitempty"`
@@ -569,7 +568,7 @@ type SetPolicyRequest struct {
 	// The version that must be in force, or the answer is ABORTED. Unset always writes.
 	ExpectedVersion *int64 `protobuf:"varint,2,opt,name=expected_version,json=expectedVersion,proto3,oneof" json:"expected_version,omitempty"`
 	// Checks the policy and changes nothing.
-	ValidateOnly  bool `protobuf:"varint,3,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
+	DryRun        bool `protobuf:"varint,3,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -618,9 +617,9 @@ func (x *SetPolicyRequest) GetExpectedVersion() int64 {
 	return 0
 }
 
-func (x *SetPolicyRequest) GetValidateOnly() bool {
+func (x *SetPolicyRequest) GetDryRun() bool {
 	if x != nil {
-		return x.ValidateOnly
+		return x.DryRun
 	}
 	return false
 }
@@ -1186,8 +1185,9 @@ func (x *CancelDigestRequest) GetConversation() string {
 }
 
 type CancelDigestResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Events        int64                  `protobuf:"varint,1,opt,name=events,proto3" json:"events,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many were parked.
+	Events        int64 `protobuf:"varint,1,opt,name=events,proto3" json:"events,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1284,8 +1284,9 @@ func (x *ReplayDigestsRequest) GetConversation() string {
 }
 
 type ReplayDigestsResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Ranges        int64                  `protobuf:"varint,1,opt,name=ranges,proto3" json:"ranges,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many were put back.
+	Ranges        int64 `protobuf:"varint,1,opt,name=ranges,proto3" json:"ranges,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1331,7 +1332,7 @@ var File_carryover_v1_admin_proto protoreflect.FileDescriptor
 
 const file_carryover_v1_admin_proto_rawDesc = "" +
 	"\n" +
-	"\x18carryover/v1/admin.proto\x12\fcarryover.v1\x1a\x1bcarryover/v1/decision.proto\x1a\x18carryover/v1/rules.proto\x1a\x1acarryover/v1/session.proto\x1a\x19carryover/v1/survey.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x12\n" +
+	"\x18carryover/v1/admin.proto\x12\fcarryover.v1\x1a\x1bcarryover/v1/decision.proto\x1a\x18carryover/v1/rules.proto\x1a\x19carryover/v1/survey.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x12\n" +
 	"\x10GetStatusRequest\"\xeb\x06\n" +
 	"\x11GetStatusResponse\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\tR\aversion\x12\x1a\n" +
@@ -1374,12 +1375,12 @@ const file_carryover_v1_admin_proto_rawDesc = "" +
 	"\n" +
 	"\b_version\"A\n" +
 	"\x11GetPolicyResponse\x12,\n" +
-	"\x06policy\x18\x01 \x01(\v2\x14.carryover.v1.PolicyR\x06policy\"\x9c\x01\n" +
+	"\x06policy\x18\x01 \x01(\v2\x14.carryover.v1.PolicyR\x06policy\"\x90\x01\n" +
 	"\x10SetPolicyRequest\x12\x1e\n" +
 	"\x04yaml\x18\x01 \x01(\tB\n" +
 	"\x9a\x84\x1c\x06\b\x01\x18\x80\x80\x04R\x04yaml\x12.\n" +
-	"\x10expected_version\x18\x02 \x01(\x03H\x00R\x0fexpectedVersion\x88\x01\x01\x12#\n" +
-	"\rvalidate_only\x18\x03 \x01(\bR\fvalidateOnlyB\x13\n" +
+	"\x10expected_version\x18\x02 \x01(\x03H\x00R\x0fexpectedVersion\x88\x01\x01\x12\x17\n" +
+	"\adry_run\x18\x03 \x01(\bR\x06dryRunB\x13\n" +
 	"\x11_expected_version\"A\n" +
 	"\x11SetPolicyResponse\x12,\n" +
 	"\x06policy\x18\x01 \x01(\v2\x14.carryover.v1.PolicyR\x06policy\"\xf6\x01\n" +
@@ -1444,26 +1445,19 @@ const file_carryover_v1_admin_proto_rawDesc = "" +
 	"\x13DIGEST_STATE_STORED\x10\x01\x12!\n" +
 	"\x1dDIGEST_STATE_NOTHING_TO_STORE\x10\x02\x12\x17\n" +
 	"\x13DIGEST_STATE_FAILED\x10\x03\x12\x1a\n" +
-	"\x16DIGEST_STATE_CANCELLED\x10\x042\x9e\n" +
-	"\n" +
-	"\fAdminService\x12L\n" +
-	"\tGetStatus\x12\x1e.carryover.v1.GetStatusRequest\x1a\x1f.carryover.v1.GetStatusResponse\x12L\n" +
-	"\tGetPolicy\x12\x1e.carryover.v1.GetPolicyRequest\x1a\x1f.carryover.v1.GetPolicyResponse\x12L\n" +
-	"\tSetPolicy\x12\x1e.carryover.v1.SetPolicyRequest\x1a\x1f.carryover.v1.SetPolicyResponse\x12R\n" +
-	"\vListBacklog\x12 .carryover.v1.ListBacklogRequest\x1a!.carryover.v1.ListBacklogResponse\x12R\n" +
-	"\vListDigests\x12 .carryover.v1.ListDigestsRequest\x1a!.carryover.v1.ListDigestsResponse\x12U\n" +
+	"\x16DIGEST_STATE_CANCELLED\x10\x042\xf6\x06\n" +
+	"\fAdminService\x12Q\n" +
+	"\tGetStatus\x12\x1e.carryover.v1.GetStatusRequest\x1a\x1f.carryover.v1.GetStatusResponse\"\x03\x90\x02\x01\x12Q\n" +
+	"\tGetPolicy\x12\x1e.carryover.v1.GetPolicyRequest\x1a\x1f.carryover.v1.GetPolicyResponse\"\x03\x90\x02\x01\x12L\n" +
+	"\tSetPolicy\x12\x1e.carryover.v1.SetPolicyRequest\x1a\x1f.carryover.v1.SetPolicyResponse\x12W\n" +
+	"\vListBacklog\x12 .carryover.v1.ListBacklogRequest\x1a!.carryover.v1.ListBacklogResponse\"\x03\x90\x02\x01\x12W\n" +
+	"\vListDigests\x12 .carryover.v1.ListDigestsRequest\x1a!.carryover.v1.ListDigestsResponse\"\x03\x90\x02\x01\x12U\n" +
 	"\fCancelDigest\x12!.carryover.v1.CancelDigestRequest\x1a\".carryover.v1.CancelDigestResponse\x12X\n" +
-	"\rReplayDigests\x12\".carryover.v1.ReplayDigestsRequest\x1a#.carryover.v1.ReplayDigestsResponse\x12O\n" +
+	"\rReplayDigests\x12\".carryover.v1.ReplayDigestsRequest\x1a#.carryover.v1.ReplayDigestsResponse\x12T\n" +
 	"\n" +
-	"ListScopes\x12\x1f.carryover.v1.ListScopesRequest\x1a .carryover.v1.ListScopesResponse\x12R\n" +
-	"\vListReviews\x12 .carryover.v1.ListReviewsRequest\x1a!.carryover.v1.ListReviewsResponse\x12[\n" +
-	"\x0eCountDecisions\x12#.carryover.v1.CountDecisionsRequest\x1a$.carryover.v1.CountDecisionsResponse\x12a\n" +
-	"\x10ListStateEntries\x12%.carryover.v1.ListStateEntriesRequest\x1a&.carryover.v1.ListStateEntriesResponse\x12X\n" +
-	"\rCreateSession\x12\".carryover.v1.CreateSessionRequest\x1a#.carryover.v1.CreateSessionResponse\x12a\n" +
-	"\x10CreateSignInCode\x12%.carryover.v1.CreateSignInCodeRequest\x1a&.carryover.v1.CreateSignInCodeResponse\x12O\n" +
-	"\n" +
-	"GetSession\x12\x1f.carryover.v1.GetSessionRequest\x1a .carryover.v1.GetSessionResponse\x12X\n" +
-	"\rDeleteSession\x12\".carryover.v1.DeleteSessionRequest\x1a#.carryover.v1.DeleteSessionResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"ListScopes\x12\x1f.carryover.v1.ListScopesRequest\x1a .carryover.v1.ListScopesResponse\"\x03\x90\x02\x01\x12W\n" +
+	"\vListReviews\x12 .carryover.v1.ListReviewsRequest\x1a!.carryover.v1.ListReviewsResponse\"\x03\x90\x02\x01\x12`\n" +
+	"\x0eCountDecisions\x12#.carryover.v1.CountDecisionsRequest\x1a$.carryover.v1.CountDecisionsResponse\"\x03\x90\x02\x01BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_admin_proto_rawDescOnce sync.Once
@@ -1480,43 +1474,33 @@ func file_carryover_v1_admin_proto_rawDescGZIP() []byte {
 var file_carryover_v1_admin_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
 var file_carryover_v1_admin_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_carryover_v1_admin_proto_goTypes = []any{
-	(ModelState)(0),                  // 0: carryover.v1.ModelState
-	(DigestState)(0),                 // 1: carryover.v1.DigestState
-	(*GetStatusRequest)(nil),         // 2: carryover.v1.GetStatusRequest
-	(*GetStatusResponse)(nil),        // 3: carryover.v1.GetStatusResponse
-	(*Policy)(nil),                   // 4: carryover.v1.Policy
-	(*GetPolicyRequest)(nil),         // 5: carryover.v1.GetPolicyRequest
-	(*GetPolicyResponse)(nil),        // 6: carryover.v1.GetPolicyResponse
-	(*SetPolicyRequest)(nil),         // 7: carryover.v1.SetPolicyRequest
-	(*SetPolicyResponse)(nil),        // 8: carryover.v1.SetPolicyResponse
-	(*Backlog)(nil),                  // 9: carryover.v1.Backlog
-	(*ListBacklogRequest)(nil),       // 10: carryover.v1.ListBacklogRequest
-	(*ListBacklogResponse)(nil),      // 11: carryover.v1.ListBacklogResponse
-	(*Digest)(nil),                   // 12: carryover.v1.Digest
-	(*ListDigestsRequest)(nil),       // 13: carryover.v1.ListDigestsRequest
-	(*ListDigestsResponse)(nil),      // 14: carryover.v1.ListDigestsResponse
-	(*CancelDigestRequest)(nil),      // 15: carryover.v1.CancelDigestRequest
-	(*CancelDigestResponse)(nil),     // 16: carryover.v1.CancelDigestResponse
-	(*ReplayDigestsRequest)(nil),     // 17: carryover.v1.ReplayDigestsRequest
-	(*ReplayDigestsResponse)(nil),    // 18: carryover.v1.ReplayDigestsResponse
-	(Origin)(0),                      // 19: carryover.v1.Origin
-	(*timestamppb.Timestamp)(nil),    // 20: google.protobuf.Timestamp
-	(*ListScopesRequest)(nil),        // 21: carryover.v1.ListScopesRequest
-	(*ListReviewsRequest)(nil),       // 22: carryover.v1.ListReviewsRequest
-	(*CountDecisionsRequest)(nil),    // 23: carryover.v1.CountDecisionsRequest
-	(*ListStateEntriesRequest)(nil),  // 24: carryover.v1.ListStateEntriesRequest
-	(*CreateSessionRequest)(nil),     // 25: carryover.v1.CreateSessionRequest
-	(*CreateSignInCodeRequest)(nil),  // 26: carryover.v1.CreateSignInCodeRequest
-	(*GetSessionRequest)(nil),        // 27: carryover.v1.GetSessionRequest
-	(*DeleteSessionRequest)(nil),     // 28: carryover.v1.DeleteSessionRequest
-	(*ListScopesResponse)(nil),       // 29: carryover.v1.ListScopesResponse
-	(*ListReviewsResponse)(nil),      // 30: carryover.v1.ListReviewsResponse
-	(*CountDecisionsResponse)(nil),   // 31: carryover.v1.CountDecisionsResponse
-	(*ListStateEntriesResponse)(nil), // 32: carryover.v1.ListStateEntriesResponse
-	(*CreateSessionResponse)(nil),    // 33: carryover.v1.CreateSessionResponse
-	(*CreateSignInCodeResponse)(nil), // 34: carryover.v1.CreateSignInCodeResponse
-	(*GetSessionResponse)(nil),       // 35: carryover.v1.GetSessionResponse
-	(*DeleteSessionResponse)(nil),    // 36: carryover.v1.DeleteSessionResponse
+	(ModelState)(0),                // 0: carryover.v1.ModelState
+	(DigestState)(0),               // 1: carryover.v1.DigestState
+	(*GetStatusRequest)(nil),       // 2: carryover.v1.GetStatusRequest
+	(*GetStatusResponse)(nil),      // 3: carryover.v1.GetStatusResponse
+	(*Policy)(nil),                 // 4: carryover.v1.Policy
+	(*GetPolicyRequest)(nil),       // 5: carryover.v1.GetPolicyRequest
+	(*GetPolicyResponse)(nil),      // 6: carryover.v1.GetPolicyResponse
+	(*SetPolicyRequest)(nil),       // 7: carryover.v1.SetPolicyRequest
+	(*SetPolicyResponse)(nil),      // 8: carryover.v1.SetPolicyResponse
+	(*Backlog)(nil),                // 9: carryover.v1.Backlog
+	(*ListBacklogRequest)(nil),     // 10: carryover.v1.ListBacklogRequest
+	(*ListBacklogResponse)(nil),    // 11: carryover.v1.ListBacklogResponse
+	(*Digest)(nil),                 // 12: carryover.v1.Digest
+	(*ListDigestsRequest)(nil),     // 13: carryover.v1.ListDigestsRequest
+	(*ListDigestsResponse)(nil),    // 14: carryover.v1.ListDigestsResponse
+	(*CancelDigestRequest)(nil),    // 15: carryover.v1.CancelDigestRequest
+	(*CancelDigestResponse)(nil),   // 16: carryover.v1.CancelDigestResponse
+	(*ReplayDigestsRequest)(nil),   // 17: carryover.v1.ReplayDigestsRequest
+	(*ReplayDigestsResponse)(nil),  // 18: carryover.v1.ReplayDigestsResponse
+	(Origin)(0),                    // 19: carryover.v1.Origin
+	(*timestamppb.Timestamp)(nil),  // 20: google.protobuf.Timestamp
+	(*ListScopesRequest)(nil),      // 21: carryover.v1.ListScopesRequest
+	(*ListReviewsRequest)(nil),     // 22: carryover.v1.ListReviewsRequest
+	(*CountDecisionsRequest)(nil),  // 23: carryover.v1.CountDecisionsRequest
+	(*ListScopesResponse)(nil),     // 24: carryover.v1.ListScopesResponse
+	(*ListReviewsResponse)(nil),    // 25: carryover.v1.ListReviewsResponse
+	(*CountDecisionsResponse)(nil), // 26: carryover.v1.CountDecisionsResponse
 }
 var file_carryover_v1_admin_proto_depIdxs = []int32{
 	0,  // 0: carryover.v1.GetStatusResponse.model_state:type_name -> carryover.v1.ModelState
@@ -1541,28 +1525,18 @@ var file_carryover_v1_admin_proto_depIdxs = []int32{
 	21, // 19: carryover.v1.AdminService.ListScopes:input_type -> carryover.v1.ListScopesRequest
 	22, // 20: carryover.v1.AdminService.ListReviews:input_type -> carryover.v1.ListReviewsRequest
 	23, // 21: carryover.v1.AdminService.CountDecisions:input_type -> carryover.v1.CountDecisionsRequest
-	24, // 22: carryover.v1.AdminService.ListStateEntries:input_type -> carryover.v1.ListStateEntriesRequest
-	25, // 23: carryover.v1.AdminService.CreateSession:input_type -> carryover.v1.CreateSessionRequest
-	26, // 24: carryover.v1.AdminService.CreateSignInCode:input_type -> carryover.v1.CreateSignInCodeRequest
-	27, // 25: carryover.v1.AdminService.GetSession:input_type -> carryover.v1.GetSessionRequest
-	28, // 26: carryover.v1.AdminService.DeleteSession:input_type -> carryover.v1.DeleteSessionRequest
-	3,  // 27: carryover.v1.AdminService.GetStatus:output_type -> carryover.v1.GetStatusResponse
-	6,  // 28: carryover.v1.AdminService.GetPolicy:output_type -> carryover.v1.GetPolicyResponse
-	8,  // 29: carryover.v1.AdminService.SetPolicy:output_type -> carryover.v1.SetPolicyResponse
-	11, // 30: carryover.v1.AdminService.ListBacklog:output_type -> carryover.v1.ListBacklogResponse
-	14, // 31: carryover.v1.AdminService.ListDigests:output_type -> carryover.v1.ListDigestsResponse
-	16, // 32: carryover.v1.AdminService.CancelDigest:output_type -> carryover.v1.CancelDigestResponse
-	18, // 33: carryover.v1.AdminService.ReplayDigests:output_type -> carryover.v1.ReplayDigestsResponse
-	29, // 34: carryover.v1.AdminService.ListScopes:output_type -> carryover.v1.ListScopesResponse
-	30, // 35: carryover.v1.AdminService.ListReviews:output_type -> carryover.v1.ListReviewsResponse
-	31, // 36: carryover.v1.AdminService.CountDecisions:output_type -> carryover.v1.CountDecisionsResponse
-	32, // 37: carryover.v1.AdminService.ListStateEntries:output_type -> carryover.v1.ListStateEntriesResponse
-	33, // 38: carryover.v1.AdminService.CreateSession:output_type -> carryover.v1.CreateSessionResponse
-	34, // 39: carryover.v1.AdminService.CreateSignInCode:output_type -> carryover.v1.CreateSignInCodeResponse
-	35, // 40: carryover.v1.AdminService.GetSession:output_type -> carryover.v1.GetSessionResponse
-	36, // 41: carryover.v1.AdminService.DeleteSession:output_type -> carryover.v1.DeleteSessionResponse
-	27, // [27:42] is the sub-list for method output_type
-	12, // [12:27] is the sub-list for method input_type
+	3,  // 22: carryover.v1.AdminService.GetStatus:output_type -> carryover.v1.GetStatusResponse
+	6,  // 23: carryover.v1.AdminService.GetPolicy:output_type -> carryover.v1.GetPolicyResponse
+	8,  // 24: carryover.v1.AdminService.SetPolicy:output_type -> carryover.v1.SetPolicyResponse
+	11, // 25: carryover.v1.AdminService.ListBacklog:output_type -> carryover.v1.ListBacklogResponse
+	14, // 26: carryover.v1.AdminService.ListDigests:output_type -> carryover.v1.ListDigestsResponse
+	16, // 27: carryover.v1.AdminService.CancelDigest:output_type -> carryover.v1.CancelDigestResponse
+	18, // 28: carryover.v1.AdminService.ReplayDigests:output_type -> carryover.v1.ReplayDigestsResponse
+	24, // 29: carryover.v1.AdminService.ListScopes:output_type -> carryover.v1.ListScopesResponse
+	25, // 30: carryover.v1.AdminService.ListReviews:output_type -> carryover.v1.ListReviewsResponse
+	26, // 31: carryover.v1.AdminService.CountDecisions:output_type -> carryover.v1.CountDecisionsResponse
+	22, // [22:32] is the sub-list for method output_type
+	12, // [12:22] is the sub-list for method input_type
 	12, // [12:12] is the sub-list for extension type_name
 	12, // [12:12] is the sub-list for extension extendee
 	0,  // [0:12] is the sub-list for field type_name
@@ -1575,7 +1549,6 @@ func file_carryover_v1_admin_proto_init() {
 	}
 	file_carryover_v1_decision_proto_init()
 	file_carryover_v1_rules_proto_init()
-	file_carryover_v1_session_proto_init()
 	file_carryover_v1_survey_proto_init()
 	file_carryover_v1_admin_proto_msgTypes[3].OneofWrappers = []any{}
 	file_carryover_v1_admin_proto_msgTypes[5].OneofWrappers = []any{}

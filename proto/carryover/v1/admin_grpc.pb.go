@@ -19,21 +19,16 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	AdminService_GetStatus_FullMethodName        = "/carryover.v1.AdminService/GetStatus"
-	AdminService_GetPolicy_FullMethodName        = "/carryover.v1.AdminService/GetPolicy"
-	AdminService_SetPolicy_FullMethodName        = "/carryover.v1.AdminService/SetPolicy"
-	AdminService_ListBacklog_FullMethodName      = "/carryover.v1.AdminService/ListBacklog"
-	AdminService_ListDigests_FullMethodName      = "/carryover.v1.AdminService/ListDigests"
-	AdminService_CancelDigest_FullMethodName     = "/carryover.v1.AdminService/CancelDigest"
-	AdminService_ReplayDigests_FullMethodName    = "/carryover.v1.AdminService/ReplayDigests"
-	AdminService_ListScopes_FullMethodName       = "/carryover.v1.AdminService/ListScopes"
-	AdminService_ListReviews_FullMethodName      = "/carryover.v1.AdminService/ListReviews"
-	AdminService_CountDecisions_FullMethodName   = "/carryover.v1.AdminService/CountDecisions"
-	AdminService_ListStateEntries_FullMethodName = "/carryover.v1.AdminService/ListStateEntries"
-	AdminService_CreateSession_FullMethodName    = "/carryover.v1.AdminService/CreateSession"
-	AdminService_CreateSignInCode_FullMethodName = "/carryover.v1.AdminService/CreateSignInCode"
-	AdminService_GetSession_FullMethodName       = "/carryover.v1.AdminService/GetSession"
-	AdminService_DeleteSession_FullMethodName    = "/carryover.v1.AdminService/DeleteSession"
+	AdminService_GetStatus_FullMethodName      = "/carryover.v1.AdminService/GetStatus"
+	AdminService_GetPolicy_FullMethodName      = "/carryover.v1.AdminService/GetPolicy"
+	AdminService_SetPolicy_FullMethodName      = "/carryover.v1.AdminService/SetPolicy"
+	AdminService_ListBacklog_FullMethodName    = "/carryover.v1.AdminService/ListBacklog"
+	AdminService_ListDigests_FullMethodName    = "/carryover.v1.AdminService/ListDigests"
+	AdminService_CancelDigest_FullMethodName   = "/carryover.v1.AdminService/CancelDigest"
+	AdminService_ReplayDigests_FullMethodName  = "/carryover.v1.AdminService/ReplayDigests"
+	AdminService_ListScopes_FullMethodName     = "/carryover.v1.AdminService/ListScopes"
+	AdminService_ListReviews_FullMethodName    = "/carryover.v1.AdminService/ListReviews"
+	AdminService_CountDecisions_FullMethodName = "/carryover.v1.AdminService/CountDecisions"
 )
 
 // AdminServiceClient is the client API for AdminService service.
@@ -41,9 +36,11 @@ const (
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
 // AdminService runs a tenant. It needs an admin's key; a curator's may make
-// every call that only reads, and sign in.
+// every call that only reads.
 type AdminServiceClient interface {
+	// GetStatus describes the server, and counts what the caller's tenant holds.
 	GetStatus(ctx context.Context, in *GetStatusRequest, opts ...grpc.CallOption) (*GetStatusResponse, error)
+	// GetPolicy returns the tenant's write policy, or an earlier version.
 	GetPolicy(ctx context.Context, in *GetPolicyRequest, opts ...grpc.CallOption) (*GetPolicyResponse, error)
 	// SetPolicy checks a write policy and makes it the next version. Facts already stored stay.
 	SetPolicy(ctx context.Context, in *SetPolicyRequest, opts ...grpc.CallOption) (*SetPolicyResponse, error)
@@ -61,17 +58,6 @@ type AdminServiceClient interface {
 	ListReviews(ctx context.Context, in *ListReviewsRequest, opts ...grpc.CallOption) (*ListReviewsResponse, error)
 	// CountDecisions counts the tenant's recent decisions by day and outcome.
 	CountDecisions(ctx context.Context, in *CountDecisionsRequest, opts ...grpc.CallOption) (*CountDecisionsResponse, error)
-	// ListStateEntries lists the working state of a conversation or a user, last written first.
-	ListStateEntries(ctx context.Context, in *ListStateEntriesRequest, opts ...grpc.CallOption) (*ListStateEntriesResponse, error)
-	// CreateSession trades a key or a sign-in code for a token that acts as the key for 12 hours,
-	// on every replica. The token ends sooner if the key's secret does.
-	CreateSession(ctx context.Context, in *CreateSessionRequest, opts ...grpc.CallOption) (*CreateSessionResponse, error)
-	// CreateSignInCode returns a code that is good for one CreateSession within two minutes, and for nothing else.
-	CreateSignInCode(ctx context.Context, in *CreateSignInCodeRequest, opts ...grpc.CallOption) (*CreateSignInCodeResponse, error)
-	// GetSession says whom the caller's credential stands for.
-	GetSession(ctx context.Context, in *GetSessionRequest, opts ...grpc.CallOption) (*GetSessionResponse, error)
-	// DeleteSession ends the session whose token the caller sent. With a key, it does nothing.
-	DeleteSession(ctx context.Context, in *DeleteSessionRequest, opts ...grpc.CallOption) (*DeleteSessionResponse, error)
 }
 
 type adminServiceClient struct {
@@ -182,64 +168,16 @@ func (c *adminServiceClient) CountDecisions(ctx context.Context, in *CountDecisi
 	return out, nil
 }
 
-func (c *adminServiceClient) ListStateEntries(ctx context.Context, in *ListStateEntriesRequest, opts ...grpc.CallOption) (*ListStateEntriesResponse, error) {
-	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(ListStateEntriesResponse)
-	err := c.cc.Invoke(ctx, AdminService_ListStateEntries_FullMethodName, in, out, cOpts...)
-	if err != nil {
-		return nil, err
-	}
-	return out, nil
-}
-
-func (c *adminServiceClient) CreateSession(ctx context.Context, in *CreateSessionRequest, opts ...grpc.CallOption) (*CreateSessionResponse, error) {
-	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(CreateSessionResponse)
-	err := c.cc.Invoke(ctx, AdminService_CreateSession_FullMethodName, in, out, cOpts...)
-	if err != nil {
-		return nil, err
-	}
-	return out, nil
-}
-
-func (c *adminServiceClient) CreateSignInCode(ctx context.Context, in *CreateSignInCodeRequest, opts ...grpc.CallOption) (*CreateSignInCodeResponse, error) {
-	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(CreateSignInCodeResponse)
-	err := c.cc.Invoke(ctx, AdminService_CreateSignInCode_FullMethodName, in, out, cOpts...)
-	if err != nil {
-		return nil, err
-	}
-	return out, nil
-}
-
-func (c *adminServiceClient) GetSession(ctx context.Context, in *GetSessionRequest, opts ...grpc.CallOption) (*GetSessionResponse, error) {
-	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(GetSessionResponse)
-	err := c.cc.Invoke(ctx, AdminService_GetSession_FullMethodName, in, out, cOpts...)
-	if err != nil {
-		return nil, err
-	}
-	return out, nil
-}
-
-func (c *adminServiceClient) DeleteSession(ctx context.Context, in *DeleteSessionRequest, opts ...grpc.CallOption) (*DeleteSessionResponse, error) {
-	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(DeleteSessionResponse)
-	err := c.cc.Invoke(ctx, AdminService_DeleteSession_FullMethodName, in, out, cOpts...)
-	if err != nil {
-		return nil, err
-	}
-	return out, nil
-}
-
 // AdminServiceServer is the server API for AdminService service.
 // All implementations must embed UnimplementedAdminServiceServer
 // for forward compatibility.
 //
 // AdminService runs a tenant. It needs an admin's key; a curator's may make
-// every call that only reads, and sign in.
+// every call that only reads.
 type AdminServiceServer interface {
+	// GetStatus describes the server, and counts what the caller's tenant holds.
 	GetStatus(context.Context, *GetStatusRequest) (*GetStatusResponse, error)
+	// GetPolicy returns the tenant's write policy, or an earlier version.
 	GetPolicy(context.Context, *GetPolicyRequest) (*GetPolicyResponse, error)
 	// SetPolicy checks a write policy and makes it the next version. Facts already stored stay.
 	SetPolicy(context.Context, *SetPolicyRequest) (*SetPolicyResponse, error)
@@ -257,17 +195,6 @@ type AdminServiceServer interface {
 	ListReviews(context.Context, *ListReviewsRequest) (*ListReviewsResponse, error)
 	// CountDecisions counts the tenant's recent decisions by day and outcome.
 	CountDecisions(context.Context, *CountDecisionsRequest) (*CountDecisionsResponse, error)
-	// ListStateEntries lists the working state of a conversation or a user, last written first.
-	ListStateEntries(context.Context, *ListStateEntriesRequest) (*ListStateEntriesResponse, error)
-	// CreateSession trades a key or a sign-in code for a token that acts as the key for 12 hours,
-	// on every replica. The token ends sooner if the key's secret does.
-	CreateSession(context.Context, *CreateSessionRequest) (*CreateSessionResponse, error)
-	// CreateSignInCode returns a code that is good for one CreateSession within two minutes, and for nothing else.
-	CreateSignInCode(context.Context, *CreateSignInCodeRequest) (*CreateSignInCodeResponse, error)
-	// GetSession says whom the caller's credential stands for.
-	GetSession(context.Context, *GetSessionRequest) (*GetSessionResponse, error)
-	// DeleteSession ends the session whose token the caller sent. With a key, it does nothing.
-	DeleteSession(context.Context, *DeleteSessionRequest) (*DeleteSessionResponse, error)
 	mustEmbedUnimplementedAdminServiceServer()
 }
 
@@ -307,21 +234,6 @@ func (UnimplementedAdminServiceServer) ListReviews(context.Context, *ListReviews
 }
 func (UnimplementedAdminServiceServer) CountDecisions(context.Context, *CountDecisionsRequest) (*CountDecisionsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CountDecisions not implemented")
-}
-func (UnimplementedAdminServiceServer) ListStateEntries(context.Context, *ListStateEntriesRequest) (*ListStateEntriesResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method ListStateEntries not implemented")
-}
-func (UnimplementedAdminServiceServer) CreateSession(context.Context, *CreateSessionRequest) (*CreateSessionResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method CreateSession not implemented")
-}
-func (UnimplementedAdminServiceServer) CreateSignInCode(context.Context, *CreateSignInCodeRequest) (*CreateSignInCodeResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method CreateSignInCode not implemented")
-}
-func (UnimplementedAdminServiceServer) GetSession(context.Context, *GetSessionRequest) (*GetSessionResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method GetSession not implemented")
-}
-func (UnimplementedAdminServiceServer) DeleteSession(context.Context, *DeleteSessionRequest) (*DeleteSessionResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method DeleteSession not implemented")
 }
 func (UnimplementedAdminServiceServer) mustEmbedUnimplementedAdminServiceServer() {}
 func (UnimplementedAdminServiceServer) testEmbeddedByValue()                      {}
@@ -524,96 +436,6 @@ func _AdminService_CountDecisions_Handler(srv interface{}, ctx context.Context, 
 	return interceptor(ctx, in, info, handler)
 }
 
-func _AdminService_ListStateEntries_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(ListStateEntriesRequest)
-	if err := dec(in); err != nil {
-		return nil, err
-	}
-	if interceptor == nil {
-		return srv.(AdminServiceServer).ListStateEntries(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: AdminService_ListStateEntries_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(AdminServiceServer).ListStateEntries(ctx, req.(*ListStateEntriesRequest))
-	}
-	return interceptor(ctx, in, info, handler)
-}
-
-func _AdminService_CreateSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(CreateSessionRequest)
-	if err := dec(in); err != nil {
-		return nil, err
-	}
-	if interceptor == nil {
-		return srv.(AdminServiceServer).CreateSession(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: AdminService_CreateSession_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(AdminServiceServer).CreateSession(ctx, req.(*CreateSessionRequest))
-	}
-	return interceptor(ctx, in, info, handler)
-}
-
-func _AdminService_CreateSignInCode_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(CreateSignInCodeRequest)
-	if err := dec(in); err != nil {
-		return nil, err
-	}
-	if interceptor == nil {
-		return srv.(AdminServiceServer).CreateSignInCode(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: AdminService_CreateSignInCode_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(AdminServiceServer).CreateSignInCode(ctx, req.(*CreateSignInCodeRequest))
-	}
-	return interceptor(ctx, in, info, handler)
-}
-
-func _AdminService_GetSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(GetSessionRequest)
-	if err := dec(in); err != nil {
-		return nil, err
-	}
-	if interceptor == nil {
-		return srv.(AdminServiceServer).GetSession(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: AdminService_GetSession_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(AdminServiceServer).GetSession(ctx, req.(*GetSessionRequest))
-	}
-	return interceptor(ctx, in, info, handler)
-}
-
-func _AdminService_DeleteSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(DeleteSessionRequest)
-	if err := dec(in); err != nil {
-		return nil, err
-	}
-	if interceptor == nil {
-		return srv.(AdminServiceServer).DeleteSession(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: AdminService_DeleteSession_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(AdminServiceServer).DeleteSession(ctx, req.(*DeleteSessionRequest))
-	}
-	return interceptor(ctx, in, info, handler)
-}
-
 // AdminService_ServiceDesc is the grpc.ServiceDesc for AdminService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -660,26 +482,6 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CountDecisions",
 			Handler:    _AdminService_CountDecisions_Handler,
-		},
-		{
-			MethodName: "ListStateEntries",
-			Handler:    _AdminService_ListStateEntries_Handler,
-		},
-		{
-			MethodName: "CreateSession",
-			Handler:    _AdminService_CreateSession_Handler,
-		},
-		{
-			MethodName: "CreateSignInCode",
-			Handler:    _AdminService_CreateSignInCode_Handler,
-		},
-		{
-			MethodName: "GetSession",
-			Handler:    _AdminService_GetSession_Handler,
-		},
-		{
-			MethodName: "DeleteSession",
-			Handler:    _AdminService_DeleteSession_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -890,12 +890,12 @@ const file_carryover_v1_approval_proto_rawDesc = "" +
 	"\x17APPROVAL_STATUS_GRANTED\x10\x02\x12\x1a\n" +
 	"\x16APPROVAL_STATUS_DENIED\x10\x03\x12\x1b\n" +
 	"\x17APPROVAL_STATUS_CLAIMED\x10\x04\x12\x18\n" +
-	"\x14APPROVAL_STATUS_VOID\x10\x052\x82\x03\n" +
+	"\x14APPROVAL_STATUS_VOID\x10\x052\x87\x03\n" +
 	"\x0fApprovalService\x12^\n" +
 	"\x0fRequestApproval\x12$.carryover.v1.RequestApprovalRequest\x1a%.carryover.v1.RequestApprovalResponse\x12[\n" +
 	"\x0eDecideApproval\x12#.carryover.v1.DecideApprovalRequest\x1a$.carryover.v1.DecideApprovalResponse\x12X\n" +
-	"\rClaimApproval\x12\".carryover.v1.ClaimApprovalRequest\x1a#.carryover.v1.ClaimApprovalResponse\x12X\n" +
-	"\rListApprovals\x12\".carryover.v1.ListApprovalsRequest\x1a#.carryover.v1.ListApprovalsResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\rClaimApproval\x12\".carryover.v1.ClaimApprovalRequest\x1a#.carryover.v1.ClaimApprovalResponse\x12]\n" +
+	"\rListApprovals\x12\".carryover.v1.ListApprovalsRequest\x1a#.carryover.v1.ListApprovalsResponse\"\x03\x90\x02\x01BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_approval_proto_rawDescOnce sync.Once

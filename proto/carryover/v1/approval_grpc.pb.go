@@ -32,6 +32,7 @@ const (
 // ApprovalService holds runs that are paused until someone says yes. A transcript that says
 // "approved" proves nothing: only a successful claim does.
 type ApprovalServiceClient interface {
+	// RequestApproval stores a paused run, as a pending approval.
 	RequestApproval(ctx context.Context, in *RequestApprovalRequest, opts ...grpc.CallOption) (*RequestApprovalResponse, error)
 	// DecideApproval grants or denies a pending approval.
 	DecideApproval(ctx context.Context, in *DecideApprovalRequest, opts ...grpc.CallOption) (*DecideApprovalResponse, error)
@@ -96,6 +97,7 @@ func (c *approvalServiceClient) ListApprovals(ctx context.Context, in *ListAppro
 // ApprovalService holds runs that are paused until someone says yes. A transcript that says
 // "approved" proves nothing: only a successful claim does.
 type ApprovalServiceServer interface {
+	// RequestApproval stores a paused run, as a pending approval.
 	RequestApproval(context.Context, *RequestApprovalRequest) (*RequestApprovalResponse, error)
 	// DecideApproval grants or denies a pending approval.
 	DecideApproval(context.Context, *DecideApprovalRequest) (*DecideApprovalResponse, error)

@@ -394,10 +394,10 @@ const file_carryover_v1_archive_proto_rawDesc = "" +
 	"ScopeTally\x12\x14\n" +
 	"\x05count\x18\x01 \x01(\x03R\x05count\x12\x14\n" +
 	"\x05users\x18\x02 \x03(\tR\x05users\x12\x16\n" +
-	"\x06spaces\x18\x03 \x03(\tR\x06spaces2\xa1\x01\n" +
-	"\x0eArchiveService\x12E\n" +
-	"\x06Export\x12\x1b.carryover.v1.ExportRequest\x1a\x1c.carryover.v1.ExportResponse0\x01\x12H\n" +
-	"\aRestore\x12\x1c.carryover.v1.RestoreRequest\x1a\x1d.carryover.v1.RestoreResponse(\x01BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\x06spaces\x18\x03 \x03(\tR\x06spaces2\xab\x01\n" +
+	"\x0eArchiveService\x12J\n" +
+	"\x06Export\x12\x1b.carryover.v1.ExportRequest\x1a\x1c.carryover.v1.ExportResponse\"\x03\x90\x02\x020\x01\x12M\n" +
+	"\aRestore\x12\x1c.carryover.v1.RestoreRequest\x1a\x1d.carryover.v1.RestoreResponse\"\x03\x90\x02\x02(\x01BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_archive_proto_rawDescOnce sync.Once

@@ -154,13 +154,12 @@ type PendingWrite struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	TaskId   string                 `protobuf:"bytes,1,opt,name=task_id,json=taskId,proto3" json:"task_id,omitempty"`
 	TaskPath string                 `protobuf:"bytes,2,opt,name=task_path,json=taskPath,proto3" json:"task_path,omitempty"`
-	Index    int32                  `protobuf:"varint,3,opt,name=index,proto3" json:"index,omitempty"`
-	// The index counts down from zero, as LangGraph's does for errors and interrupts: 3 stands for -3.
-	Negative bool        `protobuf:"varint,4,opt,name=negative,proto3" json:"negative,omitempty"`
-	Channel  string      `protobuf:"bytes,5,opt,name=channel,proto3" json:"channel,omitempty"`
-	Value    *TypedBytes `protobuf:"bytes,6,opt,name=value,proto3" json:"value,omitempty"`
+	// It may be negative, as LangGraph's is for errors and interrupts.
+	Index   int32       `protobuf:"zigzag32,3,opt,name=index,proto3" json:"index,omitempty"`
+	Channel string      `protobuf:"bytes,4,opt,name=channel,proto3" json:"channel,omitempty"`
+	Value   *TypedBytes `protobuf:"bytes,5,opt,name=value,proto3" json:"value,omitempty"`
 	// Replace an earlier write with the same task and index, which otherwise stands. A read leaves it false.
-	Overwrite     bool `protobuf:"varint,7,opt,name=overwrite,proto3" json:"overwrite,omitempty"`
+	Overwrite     bool `protobuf:"varint,6,opt,name=overwrite,proto3" json:"overwrite,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -214,13 +213,6 @@ func (x *PendingWrite) GetIndex() int32 {
 		return x.Index
 	}
 	return 0
-}
-
-func (x *PendingWrite) GetNegative() bool {
-	if x != nil {
-		return x.Negative
-	}
-	return false
 }
 
 func (x *PendingWrite) GetChannel() string {
@@ -1794,15 +1786,14 @@ const file_carryover_v1_checkpoint_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04name\x12\"\n" +
 	"\aversion\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\aversion\x12.\n" +
 	"\x05value\x18\x03 \x01(\v2\x18.carryover.v1.TypedBytesR\x05value\x12\x16\n" +
-	"\x06inline\x18\x04 \x01(\bR\x06inline\"\x84\x02\n" +
+	"\x06inline\x18\x04 \x01(\bR\x06inline\"\xe8\x01\n" +
 	"\fPendingWrite\x12!\n" +
 	"\atask_id\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x06taskId\x12%\n" +
 	"\ttask_path\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\x18\x80\x80\x04R\btaskPath\x12\x14\n" +
-	"\x05index\x18\x03 \x01(\x05R\x05index\x12\x1a\n" +
-	"\bnegative\x18\x04 \x01(\bR\bnegative\x12\"\n" +
-	"\achannel\x18\x05 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\achannel\x126\n" +
-	"\x05value\x18\x06 \x01(\v2\x18.carryover.v1.TypedBytesB\x06\x9a\x84\x1c\x02\b\x01R\x05value\x12\x1c\n" +
-	"\toverwrite\x18\a \x01(\bR\toverwrite\"\xf7\x02\n" +
+	"\x05index\x18\x03 \x01(\x11R\x05index\x12\"\n" +
+	"\achannel\x18\x04 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\achannel\x126\n" +
+	"\x05value\x18\x05 \x01(\v2\x18.carryover.v1.TypedBytesB\x06\x9a\x84\x1c\x02\b\x01R\x05value\x12\x1c\n" +
+	"\toverwrite\x18\x06 \x01(\bR\toverwrite\"\xf7\x02\n" +
 	"\n" +
 	"Checkpoint\x12 \n" +
 	"\x06thread\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x06thread\x12%\n" +
@@ -1943,14 +1934,14 @@ const file_carryover_v1_checkpoint_proto_rawDesc = "" +
 	"\arun_ids\x18\x02 \x03(\tB\t\x9a\x84\x1c\x05\x10\x01 \xe8\aR\x06runIds\x12%\n" +
 	"\n" +
 	"request_id\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\"\x1e\n" +
-	"\x1cDeleteRunCheckpointsResponse2\xdb\a\n" +
+	"\x1cDeleteRunCheckpointsResponse2\xea\a\n" +
 	"\x11CheckpointService\x12X\n" +
 	"\rPutCheckpoint\x12\".carryover.v1.PutCheckpointRequest\x1a#.carryover.v1.PutCheckpointResponse\x12j\n" +
 	"\x13PutCheckpointWrites\x12(.carryover.v1.PutCheckpointWritesRequest\x1a).carryover.v1.PutCheckpointWritesResponse\x12o\n" +
-	"\x13BatchPutCheckpoints\x12(.carryover.v1.BatchPutCheckpointsRequest\x1a).carryover.v1.BatchPutCheckpointsResponse\"\x03\x90\x02\x02\x12X\n" +
-	"\rGetCheckpoint\x12\".carryover.v1.GetCheckpointRequest\x1a#.carryover.v1.GetCheckpointResponse\x12^\n" +
-	"\x0fListCheckpoints\x12$.carryover.v1.ListCheckpointsRequest\x1a%.carryover.v1.ListCheckpointsResponse\x12g\n" +
-	"\x12ListChannelHistory\x12'.carryover.v1.ListChannelHistoryRequest\x1a(.carryover.v1.ListChannelHistoryResponse\x12O\n" +
+	"\x13BatchPutCheckpoints\x12(.carryover.v1.BatchPutCheckpointsRequest\x1a).carryover.v1.BatchPutCheckpointsResponse\"\x03\x90\x02\x02\x12]\n" +
+	"\rGetCheckpoint\x12\".carryover.v1.GetCheckpointRequest\x1a#.carryover.v1.GetCheckpointResponse\"\x03\x90\x02\x01\x12c\n" +
+	"\x0fListCheckpoints\x12$.carryover.v1.ListCheckpointsRequest\x1a%.carryover.v1.ListCheckpointsResponse\"\x03\x90\x02\x01\x12l\n" +
+	"\x12ListChannelHistory\x12'.carryover.v1.ListChannelHistoryRequest\x1a(.carryover.v1.ListChannelHistoryResponse\"\x03\x90\x02\x01\x12O\n" +
 	"\n" +
 	"CopyThread\x12\x1f.carryover.v1.CopyThreadRequest\x1a .carryover.v1.CopyThreadResponse\x12U\n" +
 	"\fDeleteThread\x12!.carryover.v1.DeleteThreadRequest\x1a\".carryover.v1.DeleteThreadResponse\x12U\n" +

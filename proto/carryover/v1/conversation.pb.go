@@ -23,15 +23,15 @@ const (
 )
 
 type Conversation struct {
-	state      protoimpl.MessageState `protogen:"open.v1"`
-	User       string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
-	Id         string                 `protobuf:"bytes,2,opt,name=id,proto3" json:"id,omitempty"`
-	Title      string                 `protobuf:"bytes,3,opt,name=title,proto3" json:"title,omitempty"`
-	Agent      string                 `protobuf:"bytes,4,opt,name=agent,proto3" json:"agent,omitempty"`
-	History    HistoryOwner           `protobuf:"varint,5,opt,name=history,proto3,enum=carryover.v1.HistoryOwner" json:"history,omitempty"`
-	KeepCopy   bool                   `protobuf:"varint,6,opt,name=keep_copy,json=keepCopy,proto3" json:"keep_copy,omitempty"`
-	Standalone bool                   `protobuf:"varint,7,opt,name=standalone,proto3" json:"standalone,omitempty"`
-	Handle     *ProviderHandle        `protobuf:"bytes,8,opt,name=handle,proto3" json:"handle,omitempty"`
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	User         string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
+	Id           string                 `protobuf:"bytes,2,opt,name=id,proto3" json:"id,omitempty"`
+	Title        string                 `protobuf:"bytes,3,opt,name=title,proto3" json:"title,omitempty"`
+	Agent        string                 `protobuf:"bytes,4,opt,name=agent,proto3" json:"agent,omitempty"`
+	HistoryOwner HistoryOwner           `protobuf:"varint,5,opt,name=history_owner,json=historyOwner,proto3,enum=carryover.v1.HistoryOwner" json:"history_owner,omitempty"`
+	KeepCopy     bool                   `protobuf:"varint,6,opt,name=keep_copy,json=keepCopy,proto3" json:"keep_copy,omitempty"`
+	Standalone   bool                   `protobuf:"varint,7,opt,name=standalone,proto3" json:"standalone,omitempty"`
+	Handle       *ProviderHandle        `protobuf:"bytes,8,opt,name=handle,proto3" json:"handle,omitempty"`
 	// Set for a subagent's conversation.
 	Parent       string `protobuf:"bytes,9,opt,name=parent,proto3" json:"parent,omitempty"`
 	ParentCallId string `protobuf:"bytes,10,opt,name=parent_call_id,json=parentCallId,proto3" json:"parent_call_id,omitempty"`
@@ -108,9 +108,9 @@ func (x *Conversation) GetAgent() string {
 	return ""
 }
 
-func (x *Conversation) GetHistory() HistoryOwner {
+func (x *Conversation) GetHistoryOwner() HistoryOwner {
 	if x != nil {
-		return x.History
+		return x.HistoryOwner
 	}
 	return HistoryOwner_HISTORY_OWNER_UNSPECIFIED
 }
@@ -281,7 +281,7 @@ type CreateConversationRequest struct {
 	// A label to filter by.
 	Agent string `protobuf:"bytes,4,opt,name=agent,proto3" json:"agent,omitempty"`
 	// Unspecified means the provider if there is a handle, and otherwise this service.
-	History HistoryOwner `protobuf:"varint,5,opt,name=history,proto3,enum=carryover.v1.HistoryOwner" json:"history,omitempty"`
+	HistoryOwner HistoryOwner `protobuf:"varint,5,opt,name=history_owner,json=historyOwner,proto3,enum=carryover.v1.HistoryOwner" json:"history_owner,omitempty"`
 	// Where the caller or the provider holds the history, accepts appends as a copy for memory to learn from.
 	KeepCopy bool `protobuf:"varint,6,opt,name=keep_copy,json=keepCopy,proto3" json:"keep_copy,omitempty"`
 	// It neither reads nor feeds what is remembered across conversations.
@@ -359,9 +359,9 @@ func (x *CreateConversationRequest) GetAgent() string {
 	return ""
 }
 
-func (x *CreateConversationRequest) GetHistory() HistoryOwner {
+func (x *CreateConversationRequest) GetHistoryOwner() HistoryOwner {
 	if x != nil {
-		return x.History
+		return x.HistoryOwner
 	}
 	return HistoryOwner_HISTORY_OWNER_UNSPECIFIED
 }
@@ -1636,13 +1636,13 @@ var File_carryover_v1_conversation_proto protoreflect.FileDescriptor
 
 const file_carryover_v1_conversation_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcarryover/v1/conversation.proto\x12\fcarryover.v1\x1a\x1bcarryover/v1/episodic.proto\x1a\x1acarryover/v1/history.proto\x1a\x1bcarryover/v1/manifest.proto\x1a\x18carryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xff\x04\n" +
+	"\x1fcarryover/v1/conversation.proto\x12\fcarryover.v1\x1a\x1bcarryover/v1/episodic.proto\x1a\x1acarryover/v1/history.proto\x1a\x1bcarryover/v1/manifest.proto\x1a\x18carryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8a\x05\n" +
 	"\fConversation\x12\x12\n" +
 	"\x04user\x18\x01 \x01(\tR\x04user\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\tR\x02id\x12\x14\n" +
 	"\x05title\x18\x03 \x01(\tR\x05title\x12\x14\n" +
-	"\x05agent\x18\x04 \x01(\tR\x05agent\x124\n" +
-	"\ahistory\x18\x05 \x01(\x0e2\x1a.carryover.v1.HistoryOwnerR\ahistory\x12\x1b\n" +
+	"\x05agent\x18\x04 \x01(\tR\x05agent\x12?\n" +
+	"\rhistory_owner\x18\x05 \x01(\x0e2\x1a.carryover.v1.HistoryOwnerR\fhistoryOwner\x12\x1b\n" +
 	"\tkeep_copy\x18\x06 \x01(\bR\bkeepCopy\x12\x1e\n" +
 	"\n" +
 	"standalone\x18\a \x01(\bR\n" +
@@ -1666,13 +1666,13 @@ const file_carryover_v1_conversation_proto_rawDesc = "" +
 	"\aversion\x18\x01 \x01(\x05B\x0f\x9a\x84\x1c\v\b\x01)\x00\x00\x00\x00\x00\x00\xf0?R\aversion\x125\n" +
 	"\x06events\x18\x02 \x03(\v2\x13.carryover.v1.EventB\b\x9a\x84\x1c\x04 \xa0\x8d\x06R\x06events\x12\"\n" +
 	"\asummary\x18\x03 \x01(\tB\b\x9a\x84\x1c\x04\x18\x80\x80\x04R\asummary\x12+\n" +
-	"\x11summarized_events\x18\x04 \x01(\x05R\x10summarizedEvents\"\xd9\x04\n" +
+	"\x11summarized_events\x18\x04 \x01(\x05R\x10summarizedEvents\"\xe4\x04\n" +
 	"\x19CreateConversationRequest\x12\x1c\n" +
 	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12*\n" +
 	"\fconversation\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\fconversation\x12\x1d\n" +
 	"\x05title\x18\x03 \x01(\tB\a\x9a\x84\x1c\x03\x18\x80\x04R\x05title\x12\x1c\n" +
-	"\x05agent\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x05agent\x124\n" +
-	"\ahistory\x18\x05 \x01(\x0e2\x1a.carryover.v1.HistoryOwnerR\ahistory\x12\x1b\n" +
+	"\x05agent\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x05agent\x12?\n" +
+	"\rhistory_owner\x18\x05 \x01(\x0e2\x1a.carryover.v1.HistoryOwnerR\fhistoryOwner\x12\x1b\n" +
 	"\tkeep_copy\x18\x06 \x01(\bR\bkeepCopy\x12\x1e\n" +
 	"\n" +
 	"standalone\x18\a \x01(\bR\n" +
@@ -1774,18 +1774,18 @@ const file_carryover_v1_conversation_proto_rawDesc = "" +
 	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12,\n" +
 	"\fconversation\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\fconversation\"I\n" +
 	"\x13GetSnapshotResponse\x122\n" +
-	"\bsnapshot\x18\x01 \x01(\v2\x16.carryover.v1.SnapshotR\bsnapshot2\xea\a\n" +
+	"\bsnapshot\x18\x01 \x01(\v2\x16.carryover.v1.SnapshotR\bsnapshot2\x83\b\n" +
 	"\x13ConversationService\x12g\n" +
-	"\x12CreateConversation\x12'.carryover.v1.CreateConversationRequest\x1a(.carryover.v1.CreateConversationResponse\x12^\n" +
-	"\x0fGetConversation\x12$.carryover.v1.GetConversationRequest\x1a%.carryover.v1.GetConversationResponse\x12d\n" +
-	"\x11ListConversations\x12&.carryover.v1.ListConversationsRequest\x1a'.carryover.v1.ListConversationsResponse\x12d\n" +
-	"\x11FindConversations\x12&.carryover.v1.FindConversationsRequest\x1a'.carryover.v1.FindConversationsResponse\x12g\n" +
+	"\x12CreateConversation\x12'.carryover.v1.CreateConversationRequest\x1a(.carryover.v1.CreateConversationResponse\x12c\n" +
+	"\x0fGetConversation\x12$.carryover.v1.GetConversationRequest\x1a%.carryover.v1.GetConversationResponse\"\x03\x90\x02\x01\x12i\n" +
+	"\x11ListConversations\x12&.carryover.v1.ListConversationsRequest\x1a'.carryover.v1.ListConversationsResponse\"\x03\x90\x02\x01\x12i\n" +
+	"\x11FindConversations\x12&.carryover.v1.FindConversationsRequest\x1a'.carryover.v1.FindConversationsResponse\"\x03\x90\x02\x01\x12g\n" +
 	"\x12UpdateConversation\x12'.carryover.v1.UpdateConversationRequest\x1a(.carryover.v1.UpdateConversationResponse\x12a\n" +
 	"\x10ForkConversation\x12%.carryover.v1.ForkConversationRequest\x1a&.carryover.v1.ForkConversationResponse\x12d\n" +
-	"\x11CloseConversation\x12&.carryover.v1.CloseConversationRequest\x1a'.carryover.v1.CloseConversationResponse\x12L\n" +
-	"\tGetWindow\x12\x1e.carryover.v1.GetWindowRequest\x1a\x1f.carryover.v1.GetWindowResponse\x12j\n" +
-	"\x13CompactConversation\x12(.carryover.v1.CompactConversationRequest\x1a).carryover.v1.CompactConversationResponse\x12R\n" +
-	"\vGetSnapshot\x12 .carryover.v1.GetSnapshotRequest\x1a!.carryover.v1.GetSnapshotResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\x11CloseConversation\x12&.carryover.v1.CloseConversationRequest\x1a'.carryover.v1.CloseConversationResponse\x12Q\n" +
+	"\tGetWindow\x12\x1e.carryover.v1.GetWindowRequest\x1a\x1f.carryover.v1.GetWindowResponse\"\x03\x90\x02\x01\x12j\n" +
+	"\x13CompactConversation\x12(.carryover.v1.CompactConversationRequest\x1a).carryover.v1.CompactConversationResponse\x12W\n" +
+	"\vGetSnapshot\x12 .carryover.v1.GetSnapshotRequest\x1a!.carryover.v1.GetSnapshotResponse\"\x03\x90\x02\x01BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_conversation_proto_rawDescOnce sync.Once
@@ -1833,13 +1833,13 @@ var file_carryover_v1_conversation_proto_goTypes = []any{
 	(*Summary)(nil),                     // 29: carryover.v1.Summary
 }
 var file_carryover_v1_conversation_proto_depIdxs = []int32{
-	23, // 0: carryover.v1.Conversation.history:type_name -> carryover.v1.HistoryOwner
+	23, // 0: carryover.v1.Conversation.history_owner:type_name -> carryover.v1.HistoryOwner
 	24, // 1: carryover.v1.Conversation.handle:type_name -> carryover.v1.ProviderHandle
 	25, // 2: carryover.v1.Conversation.create_time:type_name -> google.protobuf.Timestamp
 	25, // 3: carryover.v1.Conversation.active_time:type_name -> google.protobuf.Timestamp
 	25, // 4: carryover.v1.Conversation.close_time:type_name -> google.protobuf.Timestamp
 	26, // 5: carryover.v1.Snapshot.events:type_name -> carryover.v1.Event
-	23, // 6: carryover.v1.CreateConversationRequest.history:type_name -> carryover.v1.HistoryOwner
+	23, // 6: carryover.v1.CreateConversationRequest.history_owner:type_name -> carryover.v1.HistoryOwner
 	24, // 7: carryover.v1.CreateConversationRequest.handle:type_name -> carryover.v1.ProviderHandle
 	27, // 8: carryover.v1.CreateConversationRequest.join_keys:type_name -> carryover.v1.JoinKeys
 	1,  // 9: carryover.v1.CreateConversationRequest.snapshot:type_name -> carryover.v1.Snapshot

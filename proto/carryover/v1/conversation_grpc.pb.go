@@ -40,11 +40,13 @@ const (
 type ConversationServiceClient interface {
 	// CreateConversation succeeds for an id that exists only if it was declared the same way.
 	CreateConversation(ctx context.Context, in *CreateConversationRequest, opts ...grpc.CallOption) (*CreateConversationResponse, error)
+	// GetConversation answers NOT_FOUND for one that has not come into being.
 	GetConversation(ctx context.Context, in *GetConversationRequest, opts ...grpc.CallOption) (*GetConversationResponse, error)
 	// ListConversations lists a user's conversations, the last created first.
 	ListConversations(ctx context.Context, in *ListConversationsRequest, opts ...grpc.CallOption) (*ListConversationsResponse, error)
 	// FindConversations looks up a provider's id, a run id or a trace id.
 	FindConversations(ctx context.Context, in *FindConversationsRequest, opts ...grpc.CallOption) (*FindConversationsResponse, error)
+	// UpdateConversation changes what the request sets, and leaves the rest.
 	UpdateConversation(ctx context.Context, in *UpdateConversationRequest, opts ...grpc.CallOption) (*UpdateConversationResponse, error)
 	// ForkConversation starts a conversation with a copy of another's history up to an event.
 	// It takes none of the other's state, tasks or approvals.
@@ -178,11 +180,13 @@ func (c *conversationServiceClient) GetSnapshot(ctx context.Context, in *GetSnap
 type ConversationServiceServer interface {
 	// CreateConversation succeeds for an id that exists only if it was declared the same way.
 	CreateConversation(context.Context, *CreateConversationRequest) (*CreateConversationResponse, error)
+	// GetConversation answers NOT_FOUND for one that has not come into being.
 	GetConversation(context.Context, *GetConversationRequest) (*GetConversationResponse, error)
 	// ListConversations lists a user's conversations, the last created first.
 	ListConversations(context.Context, *ListConversationsRequest) (*ListConversationsResponse, error)
 	// FindConversations looks up a provider's id, a run id or a trace id.
 	FindConversations(context.Context, *FindConversationsRequest) (*FindConversationsResponse, error)
+	// UpdateConversation changes what the request sets, and leaves the rest.
 	UpdateConversation(context.Context, *UpdateConversationRequest) (*UpdateConversationResponse, error)
 	// ForkConversation starts a conversation with a copy of another's history up to an event.
 	// It takes none of the other's state, tasks or approvals.

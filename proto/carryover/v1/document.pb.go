@@ -1246,14 +1246,14 @@ const file_carryover_v1_document_proto_rawDesc = "" +
 	"namespaces\x12$\n" +
 	"\vnext_offset\x18\x02 \x01(\x05H\x00R\n" +
 	"nextOffset\x88\x01\x01B\x0e\n" +
-	"\f_next_offset2\xb3\x04\n" +
-	"\x0fDocumentService\x12R\n" +
-	"\vGetDocument\x12 .carryover.v1.GetDocumentRequest\x1a!.carryover.v1.GetDocumentResponse\x12R\n" +
+	"\f_next_offset2\xc2\x04\n" +
+	"\x0fDocumentService\x12W\n" +
+	"\vGetDocument\x12 .carryover.v1.GetDocumentRequest\x1a!.carryover.v1.GetDocumentResponse\"\x03\x90\x02\x02\x12R\n" +
 	"\vPutDocument\x12 .carryover.v1.PutDocumentRequest\x1a!.carryover.v1.PutDocumentResponse\x12[\n" +
 	"\x0eDeleteDocument\x12#.carryover.v1.DeleteDocumentRequest\x1a$.carryover.v1.DeleteDocumentResponse\x12^\n" +
-	"\x0fChangeDocuments\x12$.carryover.v1.ChangeDocumentsRequest\x1a%.carryover.v1.ChangeDocumentsResponse\x12^\n" +
-	"\x0fSearchDocuments\x12$.carryover.v1.SearchDocumentsRequest\x1a%.carryover.v1.SearchDocumentsResponse\x12[\n" +
-	"\x0eListNamespaces\x12#.carryover.v1.ListNamespacesRequest\x1a$.carryover.v1.ListNamespacesResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\x0fChangeDocuments\x12$.carryover.v1.ChangeDocumentsRequest\x1a%.carryover.v1.ChangeDocumentsResponse\x12c\n" +
+	"\x0fSearchDocuments\x12$.carryover.v1.SearchDocumentsRequest\x1a%.carryover.v1.SearchDocumentsResponse\"\x03\x90\x02\x02\x12`\n" +
+	"\x0eListNamespaces\x12#.carryover.v1.ListNamespacesRequest\x1a$.carryover.v1.ListNamespacesResponse\"\x03\x90\x02\x01BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_document_proto_rawDescOnce sync.Once

@@ -642,12 +642,12 @@ const file_carryover_v1_effect_proto_rawDesc = "" +
 	"\x18EFFECT_STATE_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10EFFECT_STATE_NEW\x10\x01\x12\x18\n" +
 	"\x14EFFECT_STATE_STARTED\x10\x02\x12\x15\n" +
-	"\x11EFFECT_STATE_DONE\x10\x032\xee\x02\n" +
+	"\x11EFFECT_STATE_DONE\x10\x032\xf8\x02\n" +
 	"\rEffectService\x12R\n" +
-	"\vBeginEffect\x12 .carryover.v1.BeginEffectRequest\x1a!.carryover.v1.BeginEffectResponse\x12[\n" +
-	"\x0eCompleteEffect\x12#.carryover.v1.CompleteEffectRequest\x1a$.carryover.v1.CompleteEffectResponse\x12X\n" +
-	"\rAbandonEffect\x12\".carryover.v1.AbandonEffectRequest\x1a#.carryover.v1.AbandonEffectResponse\x12R\n" +
-	"\vListEffects\x12 .carryover.v1.ListEffectsRequest\x1a!.carryover.v1.ListEffectsResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\vBeginEffect\x12 .carryover.v1.BeginEffectRequest\x1a!.carryover.v1.BeginEffectResponse\x12`\n" +
+	"\x0eCompleteEffect\x12#.carryover.v1.CompleteEffectRequest\x1a$.carryover.v1.CompleteEffectResponse\"\x03\x90\x02\x02\x12X\n" +
+	"\rAbandonEffect\x12\".carryover.v1.AbandonEffectRequest\x1a#.carryover.v1.AbandonEffectResponse\x12W\n" +
+	"\vListEffects\x12 .carryover.v1.ListEffectsRequest\x1a!.carryover.v1.ListEffectsResponse\"\x03\x90\x02\x01BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_effect_proto_rawDescOnce sync.Once

@@ -199,7 +199,7 @@ type AppendEventsRequest struct {
 	// The conversation's last_seq, or the answer is ABORTED and gives the real one. Unset always appends.
 	ExpectedSeq *int64 `protobuf:"varint,6,opt,name=expected_seq,json=expectedSeq,proto3,oneof" json:"expected_seq,omitempty"`
 	// Who the caller takes to hold the history. If that is not so, the append is refused.
-	History HistoryOwner `protobuf:"varint,7,opt,name=history,proto3,enum=carryover.v1.HistoryOwner" json:"history,omitempty"`
+	HistoryOwner HistoryOwner `protobuf:"varint,7,opt,name=history_owner,json=historyOwner,proto3,enum=carryover.v1.HistoryOwner" json:"history_owner,omitempty"`
 	// The agent's name, for a conversation that this call creates.
 	Agent string `protobuf:"bytes,8,opt,name=agent,proto3" json:"agent,omitempty"`
 	// Ids that the conversation can later be found by.
@@ -286,9 +286,9 @@ func (x *AppendEventsRequest) GetExpectedSeq() int64 {
 	return 0
 }
 
-func (x *AppendEventsRequest) GetHistory() HistoryOwner {
+func (x *AppendEventsRequest) GetHistoryOwner() HistoryOwner {
 	if x != nil {
-		return x.History
+		return x.HistoryOwner
 	}
 	return HistoryOwner_HISTORY_OWNER_UNSPECIFIED
 }
@@ -338,9 +338,9 @@ type Imported struct {
 	Title string `protobuf:"bytes,2,opt,name=title,proto3" json:"title,omitempty"`
 	// For a conversation that this call creates.
 	Standalone bool `protobuf:"varint,3,opt,name=standalone,proto3" json:"standalone,omitempty"`
-	// The history has no id of its own, and each event's id is a hash of it and all before it. If the named
+	// The history has no id of its own, and each event's id is a hash of that event and all before it. If the named
 	// conversation goes on differently, the events go to one that is named by the id of the first that differs.
-	Chained bool `protobuf:"varint,4,opt,name=chained,proto3" json:"chained,omitempty"`
+	HashChained bool `protobuf:"varint,4,opt,name=hash_chained,json=hashChained,proto3" json:"hash_chained,omitempty"`
 	// Answers as a real call would, and stores nothing.
 	DryRun        bool `protobuf:"varint,5,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -398,9 +398,9 @@ func (x *Imported) GetStandalone() bool {
 	return false
 }
 
-func (x *Imported) GetChained() bool {
+func (x *Imported) GetHashChained() bool {
 	if x != nil {
-		return x.Chained
+		return x.HashChained
 	}
 	return false
 }
@@ -423,11 +423,8 @@ type AppendEventsResponse struct {
 	// True if some events or all were left out, because they had been erased. To store an erased
 	// user's or conversation's events again, send them with a new request_id.
 	Erased bool `protobuf:"varint,4,opt,name=erased,proto3" json:"erased,omitempty"`
-	// For imported events: where they went, and the indexes of those that were there before.
-	Conversation string  `protobuf:"bytes,5,opt,name=conversation,proto3" json:"conversation,omitempty"`
-	Known        []int32 `protobuf:"varint,6,rep,packed,name=known,proto3" json:"known,omitempty"`
-	// For imported events whose ids the conversation holds for other words: the ids that they have here, by the ids that were sent.
-	Renamed       map[string]string `protobuf:"bytes,7,rep,name=renamed,proto3" json:"renamed,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Set if the request's imported was.
+	Imported      *ImportedPlacement `protobuf:"bytes,5,opt,name=imported,proto3" json:"imported,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -490,23 +487,73 @@ func (x *AppendEventsResponse) GetErased() bool {
 	return false
 }
 
-func (x *AppendEventsResponse) GetConversation() string {
+func (x *AppendEventsResponse) GetImported() *ImportedPlacement {
+	if x != nil {
+		return x.Imported
+	}
+	return nil
+}
+
+// ImportedPlacement says where imported events went.
+type ImportedPlacement struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The one that was named, unless a hash-chained history goes on differently there.
+	Conversation string `protobuf:"bytes,1,opt,name=conversation,proto3" json:"conversation,omitempty"`
+	// The positions in the request, from 0 and in order, of the events that were there before.
+	ExistingIndexes []int32 `protobuf:"varint,2,rep,packed,name=existing_indexes,json=existingIndexes,proto3" json:"existing_indexes,omitempty"`
+	// For events whose ids the conversation holds for other words: the ids that they have here, by the ids that were sent.
+	RenamedIds    map[string]string `protobuf:"bytes,3,rep,name=renamed_ids,json=renamedIds,proto3" json:"renamed_ids,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportedPlacement) Reset() {
+	*x = ImportedPlacement{}
+	mi := &file_carryover_v1_episodic_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportedPlacement) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportedPlacement) ProtoMessage() {}
+
+func (x *ImportedPlacement) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_episodic_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportedPlacement.ProtoReflect.Descriptor instead.
+func (*ImportedPlacement) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ImportedPlacement) GetConversation() string {
 	if x != nil {
 		return x.Conversation
 	}
 	return ""
 }
 
-func (x *AppendEventsResponse) GetKnown() []int32 {
+func (x *ImportedPlacement) GetExistingIndexes() []int32 {
 	if x != nil {
-		return x.Known
+		return x.ExistingIndexes
 	}
 	return nil
 }
 
-func (x *AppendEventsResponse) GetRenamed() map[string]string {
+func (x *ImportedPlacement) GetRenamedIds() map[string]string {
 	if x != nil {
-		return x.Renamed
+		return x.RenamedIds
 	}
 	return nil
 }
@@ -526,7 +573,7 @@ type ListEventsRequest struct {
 
 func (x *ListEventsRequest) Reset() {
 	*x = ListEventsRequest{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[4]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -538,7 +585,7 @@ func (x *ListEventsRequest) String() string {
 func (*ListEventsRequest) ProtoMessage() {}
 
 func (x *ListEventsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[4]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -551,7 +598,7 @@ func (x *ListEventsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListEventsRequest.ProtoReflect.Descriptor instead.
 func (*ListEventsRequest) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{4}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ListEventsRequest) GetUser() string {
@@ -597,16 +644,15 @@ type EventRange struct {
 	// Only events before this sequence. 0 means to the end.
 	BeforeSeq int64 `protobuf:"varint,2,opt,name=before_seq,json=beforeSeq,proto3" json:"before_seq,omitempty"`
 	// Only the last so many of those. Unset means all, and 0 means none.
-	Last *int32 `protobuf:"varint,3,opt,name=last,proto3,oneof" json:"last,omitempty"`
-	// Newest first.
-	Reverse       bool `protobuf:"varint,4,opt,name=reverse,proto3" json:"reverse,omitempty"`
+	Last          *int32 `protobuf:"varint,3,opt,name=last,proto3,oneof" json:"last,omitempty"`
+	NewestFirst   bool   `protobuf:"varint,4,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *EventRange) Reset() {
 	*x = EventRange{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[5]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -618,7 +664,7 @@ func (x *EventRange) String() string {
 func (*EventRange) ProtoMessage() {}
 
 func (x *EventRange) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[5]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -631,7 +677,7 @@ func (x *EventRange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EventRange.ProtoReflect.Descriptor instead.
 func (*EventRange) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{5}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *EventRange) GetAfterSeq() int64 {
@@ -655,9 +701,9 @@ func (x *EventRange) GetLast() int32 {
 	return 0
 }
 
-func (x *EventRange) GetReverse() bool {
+func (x *EventRange) GetNewestFirst() bool {
 	if x != nil {
-		return x.Reverse
+		return x.NewestFirst
 	}
 	return false
 }
@@ -672,7 +718,7 @@ type ListEventsResponse struct {
 
 func (x *ListEventsResponse) Reset() {
 	*x = ListEventsResponse{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[6]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -684,7 +730,7 @@ func (x *ListEventsResponse) String() string {
 func (*ListEventsResponse) ProtoMessage() {}
 
 func (x *ListEventsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[6]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -697,7 +743,7 @@ func (x *ListEventsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListEventsResponse.ProtoReflect.Descriptor instead.
 func (*ListEventsResponse) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{6}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ListEventsResponse) GetEvents() []*Event {
@@ -725,7 +771,7 @@ type StreamEventsRequest struct {
 
 func (x *StreamEventsRequest) Reset() {
 	*x = StreamEventsRequest{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[7]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -737,7 +783,7 @@ func (x *StreamEventsRequest) String() string {
 func (*StreamEventsRequest) ProtoMessage() {}
 
 func (x *StreamEventsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[7]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -750,7 +796,7 @@ func (x *StreamEventsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamEventsRequest.ProtoReflect.Descriptor instead.
 func (*StreamEventsRequest) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{7}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *StreamEventsRequest) GetUser() string {
@@ -783,7 +829,7 @@ type StreamEventsResponse struct {
 
 func (x *StreamEventsResponse) Reset() {
 	*x = StreamEventsResponse{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[8]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -795,7 +841,7 @@ func (x *StreamEventsResponse) String() string {
 func (*StreamEventsResponse) ProtoMessage() {}
 
 func (x *StreamEventsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[8]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -808,7 +854,7 @@ func (x *StreamEventsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamEventsResponse.ProtoReflect.Descriptor instead.
 func (*StreamEventsResponse) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{8}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *StreamEventsResponse) GetEvents() []*Event {
@@ -832,7 +878,7 @@ type WatchEventsRequest struct {
 
 func (x *WatchEventsRequest) Reset() {
 	*x = WatchEventsRequest{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[9]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -844,7 +890,7 @@ func (x *WatchEventsRequest) String() string {
 func (*WatchEventsRequest) ProtoMessage() {}
 
 func (x *WatchEventsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[9]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -857,7 +903,7 @@ func (x *WatchEventsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchEventsRequest.ProtoReflect.Descriptor instead.
 func (*WatchEventsRequest) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{9}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *WatchEventsRequest) GetUser() string {
@@ -904,7 +950,7 @@ type WatchEventsResponse struct {
 
 func (x *WatchEventsResponse) Reset() {
 	*x = WatchEventsResponse{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[10]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -916,7 +962,7 @@ func (x *WatchEventsResponse) String() string {
 func (*WatchEventsResponse) ProtoMessage() {}
 
 func (x *WatchEventsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[10]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -929,7 +975,7 @@ func (x *WatchEventsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchEventsResponse.ProtoReflect.Descriptor instead.
 func (*WatchEventsResponse) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{10}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *WatchEventsResponse) GetCursor() string {
@@ -1022,7 +1068,7 @@ type ReplaceEventsRequest struct {
 
 func (x *ReplaceEventsRequest) Reset() {
 	*x = ReplaceEventsRequest{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[11]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1034,7 +1080,7 @@ func (x *ReplaceEventsRequest) String() string {
 func (*ReplaceEventsRequest) ProtoMessage() {}
 
 func (x *ReplaceEventsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[11]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1047,7 +1093,7 @@ func (x *ReplaceEventsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplaceEventsRequest.ProtoReflect.Descriptor instead.
 func (*ReplaceEventsRequest) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{11}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ReplaceEventsRequest) GetUser() string {
@@ -1148,7 +1194,7 @@ type ReplaceEventsResponse struct {
 
 func (x *ReplaceEventsResponse) Reset() {
 	*x = ReplaceEventsResponse{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[12]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1160,7 +1206,7 @@ func (x *ReplaceEventsResponse) String() string {
 func (*ReplaceEventsResponse) ProtoMessage() {}
 
 func (x *ReplaceEventsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[12]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1173,7 +1219,7 @@ func (x *ReplaceEventsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplaceEventsResponse.ProtoReflect.Descriptor instead.
 func (*ReplaceEventsResponse) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{12}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ReplaceEventsResponse) GetRemoved() int64 {
@@ -1222,7 +1268,7 @@ type Summary struct {
 
 func (x *Summary) Reset() {
 	*x = Summary{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[13]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1234,7 +1280,7 @@ func (x *Summary) String() string {
 func (*Summary) ProtoMessage() {}
 
 func (x *Summary) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[13]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1247,7 +1293,7 @@ func (x *Summary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Summary.ProtoReflect.Descriptor instead.
 func (*Summary) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{13}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Summary) GetFromSeq() int64 {
@@ -1311,7 +1357,7 @@ type ListSummariesRequest struct {
 
 func (x *ListSummariesRequest) Reset() {
 	*x = ListSummariesRequest{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[14]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1323,7 +1369,7 @@ func (x *ListSummariesRequest) String() string {
 func (*ListSummariesRequest) ProtoMessage() {}
 
 func (x *ListSummariesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[14]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1336,7 +1382,7 @@ func (x *ListSummariesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSummariesRequest.ProtoReflect.Descriptor instead.
 func (*ListSummariesRequest) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{14}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListSummariesRequest) GetUser() string {
@@ -1377,7 +1423,7 @@ type ListSummariesResponse struct {
 
 func (x *ListSummariesResponse) Reset() {
 	*x = ListSummariesResponse{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[15]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1389,7 +1435,7 @@ func (x *ListSummariesResponse) String() string {
 func (*ListSummariesResponse) ProtoMessage() {}
 
 func (x *ListSummariesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[15]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1402,7 +1448,7 @@ func (x *ListSummariesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSummariesResponse.ProtoReflect.Descriptor instead.
 func (*ListSummariesResponse) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{15}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListSummariesResponse) GetSummaries() []*Summary {
@@ -1434,7 +1480,7 @@ type ReplaceSummaryRequest struct {
 
 func (x *ReplaceSummaryRequest) Reset() {
 	*x = ReplaceSummaryRequest{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[16]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1446,7 +1492,7 @@ func (x *ReplaceSummaryRequest) String() string {
 func (*ReplaceSummaryRequest) ProtoMessage() {}
 
 func (x *ReplaceSummaryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[16]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1459,7 +1505,7 @@ func (x *ReplaceSummaryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplaceSummaryRequest.ProtoReflect.Descriptor instead.
 func (*ReplaceSummaryRequest) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{16}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ReplaceSummaryRequest) GetUser() string {
@@ -1514,7 +1560,7 @@ type ReplaceSummaryResponse struct {
 
 func (x *ReplaceSummaryResponse) Reset() {
 	*x = ReplaceSummaryResponse{}
-	mi := &file_carryover_v1_episodic_proto_msgTypes[17]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1526,7 +1572,7 @@ func (x *ReplaceSummaryResponse) String() string {
 func (*ReplaceSummaryResponse) ProtoMessage() {}
 
 func (x *ReplaceSummaryResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_episodic_proto_msgTypes[17]
+	mi := &file_carryover_v1_episodic_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1539,7 +1585,7 @@ func (x *ReplaceSummaryResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplaceSummaryResponse.ProtoReflect.Descriptor instead.
 func (*ReplaceSummaryResponse) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{17}
+	return file_carryover_v1_episodic_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ReplaceSummaryResponse) GetSummary() *Summary {
@@ -1579,7 +1625,7 @@ const file_carryover_v1_episodic_proto_rawDesc = "" +
 	"\treasoning\x18\f \x01(\bR\treasoning\x12\x1c\n" +
 	"\x04tags\x18\r \x03(\tB\b\x9a\x84\x1c\x04\x10\x01  R\x04tags\x12%\n" +
 	"\bmetadata\x18\x0e \x01(\tB\t\x9a\x84\x1c\x05\x18\x80@8\x01R\bmetadataB\r\n" +
-	"\v_importance\"\xb4\x04\n" +
+	"\v_importance\"\xbf\x04\n" +
 	"\x13AppendEventsRequest\x12\x1c\n" +
 	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12,\n" +
 	"\fconversation\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\fconversation\x126\n" +
@@ -1587,8 +1633,8 @@ const file_carryover_v1_episodic_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\x12\x12\n" +
 	"\x04wait\x18\x05 \x01(\bR\x04wait\x12&\n" +
-	"\fexpected_seq\x18\x06 \x01(\x03H\x00R\vexpectedSeq\x88\x01\x01\x124\n" +
-	"\ahistory\x18\a \x01(\x0e2\x1a.carryover.v1.HistoryOwnerR\ahistory\x12\x1c\n" +
+	"\fexpected_seq\x18\x06 \x01(\x03H\x00R\vexpectedSeq\x88\x01\x01\x12?\n" +
+	"\rhistory_owner\x18\a \x01(\x0e2\x1a.carryover.v1.HistoryOwnerR\fhistoryOwner\x12\x1c\n" +
 	"\x05agent\x18\b \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x05agent\x123\n" +
 	"\tjoin_keys\x18\t \x01(\v2\x16.carryover.v1.JoinKeysR\bjoinKeys\x124\n" +
 	"\x06handle\x18\n" +
@@ -1598,24 +1644,27 @@ const file_carryover_v1_episodic_proto_rawDesc = "" +
 	"generation\x18\f \x01(\x03H\x01R\n" +
 	"generation\x88\x01\x01B\x0f\n" +
 	"\r_expected_seqB\r\n" +
-	"\v_generation\"\x9a\x01\n" +
+	"\v_generation\"\xa3\x01\n" +
 	"\bImported\x12\x1c\n" +
 	"\x04file\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04file\x12\x1d\n" +
 	"\x05title\x18\x02 \x01(\tB\a\x9a\x84\x1c\x03\x18\x80\x04R\x05title\x12\x1e\n" +
 	"\n" +
 	"standalone\x18\x03 \x01(\bR\n" +
-	"standalone\x12\x18\n" +
-	"\achained\x18\x04 \x01(\bR\achained\x12\x17\n" +
-	"\adry_run\x18\x05 \x01(\bR\x06dryRun\"\xc2\x02\n" +
+	"standalone\x12!\n" +
+	"\fhash_chained\x18\x04 \x01(\bR\vhashChained\x12\x17\n" +
+	"\adry_run\x18\x05 \x01(\bR\x06dryRun\"\xbe\x01\n" +
 	"\x14AppendEventsResponse\x12\x1a\n" +
 	"\bdigested\x18\x01 \x01(\bR\bdigested\x12\x1a\n" +
 	"\bappended\x18\x02 \x01(\x05R\bappended\x12\x19\n" +
 	"\blast_seq\x18\x03 \x01(\x03R\alastSeq\x12\x16\n" +
-	"\x06erased\x18\x04 \x01(\bR\x06erased\x12\"\n" +
-	"\fconversation\x18\x05 \x01(\tR\fconversation\x12\x14\n" +
-	"\x05known\x18\x06 \x03(\x05R\x05known\x12I\n" +
-	"\arenamed\x18\a \x03(\v2/.carryover.v1.AppendEventsResponse.RenamedEntryR\arenamed\x1a:\n" +
-	"\fRenamedEntry\x12\x10\n" +
+	"\x06erased\x18\x04 \x01(\bR\x06erased\x12;\n" +
+	"\bimported\x18\x05 \x01(\v2\x1f.carryover.v1.ImportedPlacementR\bimported\"\xf3\x01\n" +
+	"\x11ImportedPlacement\x12\"\n" +
+	"\fconversation\x18\x01 \x01(\tR\fconversation\x12)\n" +
+	"\x10existing_indexes\x18\x02 \x03(\x05R\x0fexistingIndexes\x12P\n" +
+	"\vrenamed_ids\x18\x03 \x03(\v2/.carryover.v1.ImportedPlacement.RenamedIdsEntryR\n" +
+	"renamedIds\x1a=\n" +
+	"\x0fRenamedIdsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xcb\x01\n" +
 	"\x11ListEventsRequest\x12\x1c\n" +
@@ -1624,14 +1673,14 @@ const file_carryover_v1_episodic_proto_rawDesc = "" +
 	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x04 \x01(\tR\tpageToken\x12.\n" +
-	"\x05range\x18\x05 \x01(\v2\x18.carryover.v1.EventRangeR\x05range\"\x84\x01\n" +
+	"\x05range\x18\x05 \x01(\v2\x18.carryover.v1.EventRangeR\x05range\"\x8d\x01\n" +
 	"\n" +
 	"EventRange\x12\x1b\n" +
 	"\tafter_seq\x18\x01 \x01(\x03R\bafterSeq\x12\x1d\n" +
 	"\n" +
 	"before_seq\x18\x02 \x01(\x03R\tbeforeSeq\x12\x17\n" +
-	"\x04last\x18\x03 \x01(\x05H\x00R\x04last\x88\x01\x01\x12\x18\n" +
-	"\areverse\x18\x04 \x01(\bR\areverseB\a\n" +
+	"\x04last\x18\x03 \x01(\x05H\x00R\x04last\x88\x01\x01\x12!\n" +
+	"\fnewest_first\x18\x04 \x01(\bR\vnewestFirstB\a\n" +
 	"\x05_last\"i\n" +
 	"\x12ListEventsResponse\x12+\n" +
 	"\x06events\x18\x01 \x03(\v2\x13.carryover.v1.EventR\x06events\x12&\n" +
@@ -1701,15 +1750,15 @@ const file_carryover_v1_episodic_proto_rawDesc = "" +
 	"request_id\x18\x06 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\"}\n" +
 	"\x16ReplaceSummaryResponse\x12/\n" +
 	"\asummary\x18\x01 \x01(\v2\x15.carryover.v1.SummaryR\asummary\x122\n" +
-	"\bdecision\x18\x02 \x01(\v2\x16.carryover.v1.DecisionR\bdecision2\xf9\x04\n" +
+	"\bdecision\x18\x02 \x01(\v2\x16.carryover.v1.DecisionR\bdecision2\x8d\x05\n" +
 	"\x0fEpisodicService\x12U\n" +
 	"\fAppendEvents\x12!.carryover.v1.AppendEventsRequest\x1a\".carryover.v1.AppendEventsResponse\x12X\n" +
-	"\rReplaceEvents\x12\".carryover.v1.ReplaceEventsRequest\x1a#.carryover.v1.ReplaceEventsResponse\x12O\n" +
+	"\rReplaceEvents\x12\".carryover.v1.ReplaceEventsRequest\x1a#.carryover.v1.ReplaceEventsResponse\x12T\n" +
 	"\n" +
-	"ListEvents\x12\x1f.carryover.v1.ListEventsRequest\x1a .carryover.v1.ListEventsResponse\x12W\n" +
-	"\fStreamEvents\x12!.carryover.v1.StreamEventsRequest\x1a\".carryover.v1.StreamEventsResponse0\x01\x12T\n" +
-	"\vWatchEvents\x12 .carryover.v1.WatchEventsRequest\x1a!.carryover.v1.WatchEventsResponse0\x01\x12X\n" +
-	"\rListSummaries\x12\".carryover.v1.ListSummariesRequest\x1a#.carryover.v1.ListSummariesResponse\x12[\n" +
+	"ListEvents\x12\x1f.carryover.v1.ListEventsRequest\x1a .carryover.v1.ListEventsResponse\"\x03\x90\x02\x01\x12\\\n" +
+	"\fStreamEvents\x12!.carryover.v1.StreamEventsRequest\x1a\".carryover.v1.StreamEventsResponse\"\x03\x90\x02\x010\x01\x12Y\n" +
+	"\vWatchEvents\x12 .carryover.v1.WatchEventsRequest\x1a!.carryover.v1.WatchEventsResponse\"\x03\x90\x02\x010\x01\x12]\n" +
+	"\rListSummaries\x12\".carryover.v1.ListSummariesRequest\x1a#.carryover.v1.ListSummariesResponse\"\x03\x90\x02\x01\x12[\n" +
 	"\x0eReplaceSummary\x12#.carryover.v1.ReplaceSummaryRequest\x1a$.carryover.v1.ReplaceSummaryResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
@@ -1724,75 +1773,77 @@ func file_carryover_v1_episodic_proto_rawDescGZIP() []byte {
 	return file_carryover_v1_episodic_proto_rawDescData
 }
 
-var file_carryover_v1_episodic_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_carryover_v1_episodic_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_carryover_v1_episodic_proto_goTypes = []any{
 	(*Event)(nil),                  // 0: carryover.v1.Event
 	(*AppendEventsRequest)(nil),    // 1: carryover.v1.AppendEventsRequest
 	(*Imported)(nil),               // 2: carryover.v1.Imported
 	(*AppendEventsResponse)(nil),   // 3: carryover.v1.AppendEventsResponse
-	(*ListEventsRequest)(nil),      // 4: carryover.v1.ListEventsRequest
-	(*EventRange)(nil),             // 5: carryover.v1.EventRange
-	(*ListEventsResponse)(nil),     // 6: carryover.v1.ListEventsResponse
-	(*StreamEventsRequest)(nil),    // 7: carryover.v1.StreamEventsRequest
-	(*StreamEventsResponse)(nil),   // 8: carryover.v1.StreamEventsResponse
-	(*WatchEventsRequest)(nil),     // 9: carryover.v1.WatchEventsRequest
-	(*WatchEventsResponse)(nil),    // 10: carryover.v1.WatchEventsResponse
-	(*ReplaceEventsRequest)(nil),   // 11: carryover.v1.ReplaceEventsRequest
-	(*ReplaceEventsResponse)(nil),  // 12: carryover.v1.ReplaceEventsResponse
-	(*Summary)(nil),                // 13: carryover.v1.Summary
-	(*ListSummariesRequest)(nil),   // 14: carryover.v1.ListSummariesRequest
-	(*ListSummariesResponse)(nil),  // 15: carryover.v1.ListSummariesResponse
-	(*ReplaceSummaryRequest)(nil),  // 16: carryover.v1.ReplaceSummaryRequest
-	(*ReplaceSummaryResponse)(nil), // 17: carryover.v1.ReplaceSummaryResponse
-	nil,                            // 18: carryover.v1.AppendEventsResponse.RenamedEntry
-	(*timestamppb.Timestamp)(nil),  // 19: google.protobuf.Timestamp
-	(HistoryOwner)(0),              // 20: carryover.v1.HistoryOwner
-	(*JoinKeys)(nil),               // 21: carryover.v1.JoinKeys
-	(*ProviderHandle)(nil),         // 22: carryover.v1.ProviderHandle
-	(Origin)(0),                    // 23: carryover.v1.Origin
-	(*Manifest)(nil),               // 24: carryover.v1.Manifest
-	(*Decision)(nil),               // 25: carryover.v1.Decision
+	(*ImportedPlacement)(nil),      // 4: carryover.v1.ImportedPlacement
+	(*ListEventsRequest)(nil),      // 5: carryover.v1.ListEventsRequest
+	(*EventRange)(nil),             // 6: carryover.v1.EventRange
+	(*ListEventsResponse)(nil),     // 7: carryover.v1.ListEventsResponse
+	(*StreamEventsRequest)(nil),    // 8: carryover.v1.StreamEventsRequest
+	(*StreamEventsResponse)(nil),   // 9: carryover.v1.StreamEventsResponse
+	(*WatchEventsRequest)(nil),     // 10: carryover.v1.WatchEventsRequest
+	(*WatchEventsResponse)(nil),    // 11: carryover.v1.WatchEventsResponse
+	(*ReplaceEventsRequest)(nil),   // 12: carryover.v1.ReplaceEventsRequest
+	(*ReplaceEventsResponse)(nil),  // 13: carryover.v1.ReplaceEventsResponse
+	(*Summary)(nil),                // 14: carryover.v1.Summary
+	(*ListSummariesRequest)(nil),   // 15: carryover.v1.ListSummariesRequest
+	(*ListSummariesResponse)(nil),  // 16: carryover.v1.ListSummariesResponse
+	(*ReplaceSummaryRequest)(nil),  // 17: carryover.v1.ReplaceSummaryRequest
+	(*ReplaceSummaryResponse)(nil), // 18: carryover.v1.ReplaceSummaryResponse
+	nil,                            // 19: carryover.v1.ImportedPlacement.RenamedIdsEntry
+	(*timestamppb.Timestamp)(nil),  // 20: google.protobuf.Timestamp
+	(HistoryOwner)(0),              // 21: carryover.v1.HistoryOwner
+	(*JoinKeys)(nil),               // 22: carryover.v1.JoinKeys
+	(*ProviderHandle)(nil),         // 23: carryover.v1.ProviderHandle
+	(Origin)(0),                    // 24: carryover.v1.Origin
+	(*Manifest)(nil),               // 25: carryover.v1.Manifest
+	(*Decision)(nil),               // 26: carryover.v1.Decision
 }
 var file_carryover_v1_episodic_proto_depIdxs = []int32{
-	19, // 0: carryover.v1.Event.receive_time:type_name -> google.protobuf.Timestamp
+	20, // 0: carryover.v1.Event.receive_time:type_name -> google.protobuf.Timestamp
 	0,  // 1: carryover.v1.AppendEventsRequest.events:type_name -> carryover.v1.Event
-	20, // 2: carryover.v1.AppendEventsRequest.history:type_name -> carryover.v1.HistoryOwner
-	21, // 3: carryover.v1.AppendEventsRequest.join_keys:type_name -> carryover.v1.JoinKeys
-	22, // 4: carryover.v1.AppendEventsRequest.handle:type_name -> carryover.v1.ProviderHandle
+	21, // 2: carryover.v1.AppendEventsRequest.history_owner:type_name -> carryover.v1.HistoryOwner
+	22, // 3: carryover.v1.AppendEventsRequest.join_keys:type_name -> carryover.v1.JoinKeys
+	23, // 4: carryover.v1.AppendEventsRequest.handle:type_name -> carryover.v1.ProviderHandle
 	2,  // 5: carryover.v1.AppendEventsRequest.imported:type_name -> carryover.v1.Imported
-	18, // 6: carryover.v1.AppendEventsResponse.renamed:type_name -> carryover.v1.AppendEventsResponse.RenamedEntry
-	5,  // 7: carryover.v1.ListEventsRequest.range:type_name -> carryover.v1.EventRange
-	0,  // 8: carryover.v1.ListEventsResponse.events:type_name -> carryover.v1.Event
-	5,  // 9: carryover.v1.StreamEventsRequest.range:type_name -> carryover.v1.EventRange
-	0,  // 10: carryover.v1.StreamEventsResponse.events:type_name -> carryover.v1.Event
-	0,  // 11: carryover.v1.WatchEventsResponse.event:type_name -> carryover.v1.Event
-	0,  // 12: carryover.v1.ReplaceEventsRequest.events:type_name -> carryover.v1.Event
-	0,  // 13: carryover.v1.ReplaceEventsResponse.last_removed:type_name -> carryover.v1.Event
-	23, // 14: carryover.v1.Summary.origin:type_name -> carryover.v1.Origin
-	19, // 15: carryover.v1.Summary.update_time:type_name -> google.protobuf.Timestamp
-	24, // 16: carryover.v1.Summary.manifest:type_name -> carryover.v1.Manifest
-	13, // 17: carryover.v1.ListSummariesResponse.summaries:type_name -> carryover.v1.Summary
-	13, // 18: carryover.v1.ReplaceSummaryResponse.summary:type_name -> carryover.v1.Summary
-	25, // 19: carryover.v1.ReplaceSummaryResponse.decision:type_name -> carryover.v1.Decision
-	1,  // 20: carryover.v1.EpisodicService.AppendEvents:input_type -> carryover.v1.AppendEventsRequest
-	11, // 21: carryover.v1.EpisodicService.ReplaceEvents:input_type -> carryover.v1.ReplaceEventsRequest
-	4,  // 22: carryover.v1.EpisodicService.ListEvents:input_type -> carryover.v1.ListEventsRequest
-	7,  // 23: carryover.v1.EpisodicService.StreamEvents:input_type -> carryover.v1.StreamEventsRequest
-	9,  // 24: carryover.v1.EpisodicService.WatchEvents:input_type -> carryover.v1.WatchEventsRequest
-	14, // 25: carryover.v1.EpisodicService.ListSummaries:input_type -> carryover.v1.ListSummariesRequest
-	16, // 26: carryover.v1.EpisodicService.ReplaceSummary:input_type -> carryover.v1.ReplaceSummaryRequest
-	3,  // 27: carryover.v1.EpisodicService.AppendEvents:output_type -> carryover.v1.AppendEventsResponse
-	12, // 28: carryover.v1.EpisodicService.ReplaceEvents:output_type -> carryover.v1.ReplaceEventsResponse
-	6,  // 29: carryover.v1.EpisodicService.ListEvents:output_type -> carryover.v1.ListEventsResponse
-	8,  // 30: carryover.v1.EpisodicService.StreamEvents:output_type -> carryover.v1.StreamEventsResponse
-	10, // 31: carryover.v1.EpisodicService.WatchEvents:output_type -> carryover.v1.WatchEventsResponse
-	15, // 32: carryover.v1.EpisodicService.ListSummaries:output_type -> carryover.v1.ListSummariesResponse
-	17, // 33: carryover.v1.EpisodicService.ReplaceSummary:output_type -> carryover.v1.ReplaceSummaryResponse
-	27, // [27:34] is the sub-list for method output_type
-	20, // [20:27] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	4,  // 6: carryover.v1.AppendEventsResponse.imported:type_name -> carryover.v1.ImportedPlacement
+	19, // 7: carryover.v1.ImportedPlacement.renamed_ids:type_name -> carryover.v1.ImportedPlacement.RenamedIdsEntry
+	6,  // 8: carryover.v1.ListEventsRequest.range:type_name -> carryover.v1.EventRange
+	0,  // 9: carryover.v1.ListEventsResponse.events:type_name -> carryover.v1.Event
+	6,  // 10: carryover.v1.StreamEventsRequest.range:type_name -> carryover.v1.EventRange
+	0,  // 11: carryover.v1.StreamEventsResponse.events:type_name -> carryover.v1.Event
+	0,  // 12: carryover.v1.WatchEventsResponse.event:type_name -> carryover.v1.Event
+	0,  // 13: carryover.v1.ReplaceEventsRequest.events:type_name -> carryover.v1.Event
+	0,  // 14: carryover.v1.ReplaceEventsResponse.last_removed:type_name -> carryover.v1.Event
+	24, // 15: carryover.v1.Summary.origin:type_name -> carryover.v1.Origin
+	20, // 16: carryover.v1.Summary.update_time:type_name -> google.protobuf.Timestamp
+	25, // 17: carryover.v1.Summary.manifest:type_name -> carryover.v1.Manifest
+	14, // 18: carryover.v1.ListSummariesResponse.summaries:type_name -> carryover.v1.Summary
+	14, // 19: carryover.v1.ReplaceSummaryResponse.summary:type_name -> carryover.v1.Summary
+	26, // 20: carryover.v1.ReplaceSummaryResponse.decision:type_name -> carryover.v1.Decision
+	1,  // 21: carryover.v1.EpisodicService.AppendEvents:input_type -> carryover.v1.AppendEventsRequest
+	12, // 22: carryover.v1.EpisodicService.ReplaceEvents:input_type -> carryover.v1.ReplaceEventsRequest
+	5,  // 23: carryover.v1.EpisodicService.ListEvents:input_type -> carryover.v1.ListEventsRequest
+	8,  // 24: carryover.v1.EpisodicService.StreamEvents:input_type -> carryover.v1.StreamEventsRequest
+	10, // 25: carryover.v1.EpisodicService.WatchEvents:input_type -> carryover.v1.WatchEventsRequest
+	15, // 26: carryover.v1.EpisodicService.ListSummaries:input_type -> carryover.v1.ListSummariesRequest
+	17, // 27: carryover.v1.EpisodicService.ReplaceSummary:input_type -> carryover.v1.ReplaceSummaryRequest
+	3,  // 28: carryover.v1.EpisodicService.AppendEvents:output_type -> carryover.v1.AppendEventsResponse
+	13, // 29: carryover.v1.EpisodicService.ReplaceEvents:output_type -> carryover.v1.ReplaceEventsResponse
+	7,  // 30: carryover.v1.EpisodicService.ListEvents:output_type -> carryover.v1.ListEventsResponse
+	9,  // 31: carryover.v1.EpisodicService.StreamEvents:output_type -> carryover.v1.StreamEventsResponse
+	11, // 32: carryover.v1.EpisodicService.WatchEvents:output_type -> carryover.v1.WatchEventsResponse
+	16, // 33: carryover.v1.EpisodicService.ListSummaries:output_type -> carryover.v1.ListSummariesResponse
+	18, // 34: carryover.v1.EpisodicService.ReplaceSummary:output_type -> carryover.v1.ReplaceSummaryResponse
+	28, // [28:35] is the sub-list for method output_type
+	21, // [21:28] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_carryover_v1_episodic_proto_init() }
@@ -1806,14 +1857,14 @@ func file_carryover_v1_episodic_proto_init() {
 	file_carryover_v1_rules_proto_init()
 	file_carryover_v1_episodic_proto_msgTypes[0].OneofWrappers = []any{}
 	file_carryover_v1_episodic_proto_msgTypes[1].OneofWrappers = []any{}
-	file_carryover_v1_episodic_proto_msgTypes[5].OneofWrappers = []any{}
-	file_carryover_v1_episodic_proto_msgTypes[9].OneofWrappers = []any{}
-	file_carryover_v1_episodic_proto_msgTypes[10].OneofWrappers = []any{
+	file_carryover_v1_episodic_proto_msgTypes[6].OneofWrappers = []any{}
+	file_carryover_v1_episodic_proto_msgTypes[10].OneofWrappers = []any{}
+	file_carryover_v1_episodic_proto_msgTypes[11].OneofWrappers = []any{
 		(*WatchEventsResponse_Event)(nil),
 		(*WatchEventsResponse_CutFromSeq)(nil),
 		(*WatchEventsResponse_Closed)(nil),
 	}
-	file_carryover_v1_episodic_proto_msgTypes[11].OneofWrappers = []any{
+	file_carryover_v1_episodic_proto_msgTypes[12].OneofWrappers = []any{
 		(*ReplaceEventsRequest_FromSeq)(nil),
 		(*ReplaceEventsRequest_Last)(nil),
 	}
@@ -1823,7 +1874,7 @@ func file_carryover_v1_episodic_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_carryover_v1_episodic_proto_rawDesc), len(file_carryover_v1_episodic_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   19,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

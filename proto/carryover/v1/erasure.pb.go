@@ -986,7 +986,7 @@ type Erasure struct {
 	// One of fact, events, conversation, user, space and tenant.
 	Kind string `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`
 	// A hash that stands for the user or the space. Empty for a tenant.
-	Scope string `protobuf:"bytes,4,opt,name=scope,proto3" json:"scope,omitempty"`
+	ScopeId string `protobuf:"bytes,4,opt,name=scope_id,json=scopeId,proto3" json:"scope_id,omitempty"`
 	// The ids of facts, and hashes and numbers that stand for conversations, events and masked spans.
 	Targets       []string `protobuf:"bytes,5,rep,name=targets,proto3" json:"targets,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1044,9 +1044,9 @@ func (x *Erasure) GetKind() string {
 	return ""
 }
 
-func (x *Erasure) GetScope() string {
+func (x *Erasure) GetScopeId() string {
 	if x != nil {
-		return x.Scope
+		return x.ScopeId
 	}
 	return ""
 }
@@ -1139,21 +1139,21 @@ const file_carryover_v1_erasure_proto_rawDesc = "" +
 	"page_token\x18\x05 \x01(\tR\tpageToken\"q\n" +
 	"\x14ListErasuresResponse\x121\n" +
 	"\berasures\x18\x01 \x03(\v2\x15.carryover.v1.ErasureR\berasures\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x8d\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x92\x01\n" +
 	"\aErasure\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x12\n" +
-	"\x04kind\x18\x03 \x01(\tR\x04kind\x12\x14\n" +
-	"\x05scope\x18\x04 \x01(\tR\x05scope\x12\x18\n" +
-	"\atargets\x18\x05 \x03(\tR\atargets2\x94\x04\n" +
+	"\x04kind\x18\x03 \x01(\tR\x04kind\x12\x19\n" +
+	"\bscope_id\x18\x04 \x01(\tR\ascopeId\x12\x18\n" +
+	"\atargets\x18\x05 \x03(\tR\atargets2\x99\x04\n" +
 	"\x0eErasureService\x12R\n" +
 	"\vEraseEvents\x12 .carryover.v1.EraseEventsRequest\x1a!.carryover.v1.EraseEventsResponse\x12d\n" +
 	"\x11EraseConversation\x12&.carryover.v1.EraseConversationRequest\x1a'.carryover.v1.EraseConversationResponse\x12L\n" +
 	"\tEraseUser\x12\x1e.carryover.v1.EraseUserRequest\x1a\x1f.carryover.v1.EraseUserResponse\x12O\n" +
 	"\n" +
 	"EraseSpace\x12\x1f.carryover.v1.EraseSpaceRequest\x1a .carryover.v1.EraseSpaceResponse\x12R\n" +
-	"\vEraseTenant\x12 .carryover.v1.EraseTenantRequest\x1a!.carryover.v1.EraseTenantResponse\x12U\n" +
-	"\fListErasures\x12!.carryover.v1.ListErasuresRequest\x1a\".carryover.v1.ListErasuresResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\vEraseTenant\x12 .carryover.v1.EraseTenantRequest\x1a!.carryover.v1.EraseTenantResponse\x12Z\n" +
+	"\fListErasures\x12!.carryover.v1.ListErasuresRequest\x1a\".carryover.v1.ListErasuresResponse\"\x03\x90\x02\x01BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_erasure_proto_rawDescOnce sync.Once

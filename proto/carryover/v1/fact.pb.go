@@ -223,7 +223,7 @@ type Fact struct {
 	Data   string     `protobuf:"bytes,8,opt,name=data,proto3" json:"data,omitempty"`
 	Source Source     `protobuf:"varint,9,opt,name=source,proto3,enum=carryover.v1.Source" json:"source,omitempty"`
 	Status FactStatus `protobuf:"varint,10,opt,name=status,proto3,enum=carryover.v1.FactStatus" json:"status,omitempty"`
-	// Only an admin or a curator can end a pinned fact.
+	// Only an admin or a curator can end a pinned fact, and the fact that supersedes it is pinned too.
 	Pinned bool `protobuf:"varint,11,opt,name=pinned,proto3" json:"pinned,omitempty"`
 	// The turns that stated it, oldest first; the latest 100 at most.
 	Evidence []*Evidence `protobuf:"bytes,12,rep,name=evidence,proto3" json:"evidence,omitempty"`

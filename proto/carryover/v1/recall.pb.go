@@ -1345,10 +1345,10 @@ const file_carryover_v1_recall_proto_rawDesc = "" +
 	"\x13SIGNAL_CONVERSATION\x10\x05\x12\x12\n" +
 	"\x0eSIGNAL_SPEAKER\x10\x06\x12\x0f\n" +
 	"\vSIGNAL_DATE\x10\a\x12\x14\n" +
-	"\x10SIGNAL_STATEMENT\x10\b2\xa8\x01\n" +
-	"\rRecallService\x12C\n" +
-	"\x06Recall\x12\x1b.carryover.v1.RecallRequest\x1a\x1c.carryover.v1.RecallResponse\x12R\n" +
-	"\vListRecalls\x12 .carryover.v1.ListRecallsRequest\x1a!.carryover.v1.ListRecallsResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\x10SIGNAL_STATEMENT\x10\b2\xb2\x01\n" +
+	"\rRecallService\x12H\n" +
+	"\x06Recall\x12\x1b.carryover.v1.RecallRequest\x1a\x1c.carryover.v1.RecallResponse\"\x03\x90\x02\x02\x12W\n" +
+	"\vListRecalls\x12 .carryover.v1.ListRecallsRequest\x1a!.carryover.v1.ListRecallsResponse\"\x03\x90\x02\x01BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_recall_proto_rawDescOnce sync.Once

@@ -189,7 +189,7 @@ type OpenConversationRequest struct {
 	// The history, in a conversation whose caller holds it. It is not stored.
 	Snapshot *Snapshot `protobuf:"bytes,14,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
 	// As in AppendEventsRequest. It also declares the owner of a conversation that this call creates.
-	History       HistoryOwner `protobuf:"varint,15,opt,name=history,proto3,enum=carryover.v1.HistoryOwner" json:"history,omitempty"`
+	HistoryOwner  HistoryOwner `protobuf:"varint,15,opt,name=history_owner,json=historyOwner,proto3,enum=carryover.v1.HistoryOwner" json:"history_owner,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -322,9 +322,9 @@ func (x *OpenConversationRequest) GetSnapshot() *Snapshot {
 	return nil
 }
 
-func (x *OpenConversationRequest) GetHistory() HistoryOwner {
+func (x *OpenConversationRequest) GetHistoryOwner() HistoryOwner {
 	if x != nil {
-		return x.History
+		return x.HistoryOwner
 	}
 	return HistoryOwner_HISTORY_OWNER_UNSPECIFIED
 }
@@ -688,7 +688,7 @@ const file_carryover_v1_resume_proto_rawDesc = "" +
 	"\vCurrentFact\x12\x1a\n" +
 	"\x03key\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x03key\x12\x1d\n" +
 	"\x04text\x18\x02 \x01(\tB\t\x9a\x84\x1c\x05\b\x01\x18\x80@R\x04text\x12 \n" +
-	"\asubject\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\asubject\"\xb6\x05\n" +
+	"\asubject\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\asubject\"\xc1\x05\n" +
 	"\x17OpenConversationRequest\x12\x1c\n" +
 	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12*\n" +
 	"\fconversation\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\fconversation\x12\x16\n" +
@@ -704,8 +704,8 @@ const file_carryover_v1_resume_proto_rawDesc = "" +
 	"\tjoin_keys\x18\v \x01(\v2\x16.carryover.v1.JoinKeysR\bjoinKeys\x12*\n" +
 	"\x11history_as_events\x18\f \x01(\bR\x0fhistoryAsEvents\x12+\n" +
 	"\x11include_sensitive\x18\r \x01(\bR\x10includeSensitive\x122\n" +
-	"\bsnapshot\x18\x0e \x01(\v2\x16.carryover.v1.SnapshotR\bsnapshot\x124\n" +
-	"\ahistory\x18\x0f \x01(\x0e2\x1a.carryover.v1.HistoryOwnerR\ahistoryB\x0f\n" +
+	"\bsnapshot\x18\x0e \x01(\v2\x16.carryover.v1.SnapshotR\bsnapshot\x12?\n" +
+	"\rhistory_owner\x18\x0f \x01(\x0e2\x1a.carryover.v1.HistoryOwnerR\fhistoryOwnerB\x0f\n" +
 	"\r_token_budgetB\n" +
 	"\n" +
 	"\b_profile\"\xd5\x04\n" +
@@ -753,9 +753,9 @@ const file_carryover_v1_resume_proto_rawDesc = "" +
 	"\x11ENTRY_KIND_EFFECT\x10\t\x12\x13\n" +
 	"\x0fENTRY_KIND_FACT\x10\n" +
 	"\x12\x13\n" +
-	"\x0fENTRY_KIND_TURN\x10\v2r\n" +
-	"\rResumeService\x12a\n" +
-	"\x10OpenConversation\x12%.carryover.v1.OpenConversationRequest\x1a&.carryover.v1.OpenConversationResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\x0fENTRY_KIND_TURN\x10\v2w\n" +
+	"\rResumeService\x12f\n" +
+	"\x10OpenConversation\x12%.carryover.v1.OpenConversationRequest\x1a&.carryover.v1.OpenConversationResponse\"\x03\x90\x02\x02BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_resume_proto_rawDescOnce sync.Once
@@ -798,7 +798,7 @@ var file_carryover_v1_resume_proto_depIdxs = []int32{
 	7,  // 1: carryover.v1.OpenConversationRequest.authority:type_name -> carryover.v1.Authority
 	8,  // 2: carryover.v1.OpenConversationRequest.join_keys:type_name -> carryover.v1.JoinKeys
 	9,  // 3: carryover.v1.OpenConversationRequest.snapshot:type_name -> carryover.v1.Snapshot
-	10, // 4: carryover.v1.OpenConversationRequest.history:type_name -> carryover.v1.HistoryOwner
+	10, // 4: carryover.v1.OpenConversationRequest.history_owner:type_name -> carryover.v1.HistoryOwner
 	4,  // 5: carryover.v1.OpenConversationResponse.manifest:type_name -> carryover.v1.OpenManifest
 	11, // 6: carryover.v1.OpenConversationResponse.conversation:type_name -> carryover.v1.Conversation
 	12, // 7: carryover.v1.OpenConversationResponse.window:type_name -> carryover.v1.Window

@@ -24,8 +24,8 @@ const (
 
 // FieldRules are checked before a request reaches its handler. A field that
 // breaks one is answered with INVALID_ARGUMENT, which names it. Whatever the
-// rules, unknown fields and enum values, negative numbers, invalid times and
-// durations that are not positive are refused.
+// rules, unknown fields and enum values, negative numbers other than a sint32,
+// invalid times and durations that are not positive are refused.
 type FieldRules struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The field must be set. Text other than an id must not be blank.

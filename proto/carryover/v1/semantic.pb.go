@@ -1687,7 +1687,7 @@ func (x *RejectFactResponse) GetDecision() *Decision {
 	return nil
 }
 
-// The last three fields are as in ErasureService.
+// request_id, dry_run and wait are as in ErasureService.
 type ForgetFactRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	User  string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
@@ -1978,7 +1978,7 @@ func (x *ListDecisionsResponse) GetNextPageToken() string {
 	return ""
 }
 
-type DryRunRequest struct {
+type TryPolicyRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Whose facts to compare with. With neither a user nor a space, nobody's.
 	User  string `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
@@ -1997,20 +1997,20 @@ type DryRunRequest struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *DryRunRequest) Reset() {
-	*x = DryRunRequest{}
+func (x *TryPolicyRequest) Reset() {
+	*x = TryPolicyRequest{}
 	mi := &file_carryover_v1_semantic_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *DryRunRequest) String() string {
+func (x *TryPolicyRequest) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*DryRunRequest) ProtoMessage() {}
+func (*TryPolicyRequest) ProtoMessage() {}
 
-func (x *DryRunRequest) ProtoReflect() protoreflect.Message {
+func (x *TryPolicyRequest) ProtoReflect() protoreflect.Message {
 	mi := &file_carryover_v1_semantic_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -2022,68 +2022,68 @@ func (x *DryRunRequest) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use DryRunRequest.ProtoReflect.Descriptor instead.
-func (*DryRunRequest) Descriptor() ([]byte, []int) {
+// Deprecated: Use TryPolicyRequest.ProtoReflect.Descriptor instead.
+func (*TryPolicyRequest) Descriptor() ([]byte, []int) {
 	return file_carryover_v1_semantic_proto_rawDescGZIP(), []int{27}
 }
 
-func (x *DryRunRequest) GetUser() string {
+func (x *TryPolicyRequest) GetUser() string {
 	if x != nil {
 		return x.User
 	}
 	return ""
 }
 
-func (x *DryRunRequest) GetSpace() string {
+func (x *TryPolicyRequest) GetSpace() string {
 	if x != nil {
 		return x.Space
 	}
 	return ""
 }
 
-func (x *DryRunRequest) GetText() string {
+func (x *TryPolicyRequest) GetText() string {
 	if x != nil {
 		return x.Text
 	}
 	return ""
 }
 
-func (x *DryRunRequest) GetRole() string {
+func (x *TryPolicyRequest) GetRole() string {
 	if x != nil {
 		return x.Role
 	}
 	return ""
 }
 
-func (x *DryRunRequest) GetSpeaker() string {
+func (x *TryPolicyRequest) GetSpeaker() string {
 	if x != nil {
 		return x.Speaker
 	}
 	return ""
 }
 
-func (x *DryRunRequest) GetTime() string {
+func (x *TryPolicyRequest) GetTime() string {
 	if x != nil {
 		return x.Time
 	}
 	return ""
 }
 
-func (x *DryRunRequest) GetDirect() bool {
+func (x *TryPolicyRequest) GetDirect() bool {
 	if x != nil {
 		return x.Direct
 	}
 	return false
 }
 
-func (x *DryRunRequest) GetPolicy() string {
+func (x *TryPolicyRequest) GetPolicy() string {
 	if x != nil {
 		return x.Policy
 	}
 	return ""
 }
 
-// Judgement is one decision of a dry run, with the fact that would result.
+// Judgement is one decision of TryPolicy, with the fact that would result.
 type Judgement struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Decision      *Decision              `protobuf:"bytes,1,opt,name=decision,proto3" json:"decision,omitempty"`
@@ -2136,7 +2136,7 @@ func (x *Judgement) GetFact() *Fact {
 	return nil
 }
 
-type DryRunResponse struct {
+type TryPolicyResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The text as it would be stored. Evidence spans refer to it.
 	RedactedText  string       `protobuf:"bytes,1,opt,name=redacted_text,json=redactedText,proto3" json:"redacted_text,omitempty"`
@@ -2145,20 +2145,20 @@ type DryRunResponse struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *DryRunResponse) Reset() {
-	*x = DryRunResponse{}
+func (x *TryPolicyResponse) Reset() {
+	*x = TryPolicyResponse{}
 	mi := &file_carryover_v1_semantic_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *DryRunResponse) String() string {
+func (x *TryPolicyResponse) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*DryRunResponse) ProtoMessage() {}
+func (*TryPolicyResponse) ProtoMessage() {}
 
-func (x *DryRunResponse) ProtoReflect() protoreflect.Message {
+func (x *TryPolicyResponse) ProtoReflect() protoreflect.Message {
 	mi := &file_carryover_v1_semantic_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -2170,19 +2170,19 @@ func (x *DryRunResponse) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use DryRunResponse.ProtoReflect.Descriptor instead.
-func (*DryRunResponse) Descriptor() ([]byte, []int) {
+// Deprecated: Use TryPolicyResponse.ProtoReflect.Descriptor instead.
+func (*TryPolicyResponse) Descriptor() ([]byte, []int) {
 	return file_carryover_v1_semantic_proto_rawDescGZIP(), []int{29}
 }
 
-func (x *DryRunResponse) GetRedactedText() string {
+func (x *TryPolicyResponse) GetRedactedText() string {
 	if x != nil {
 		return x.RedactedText
 	}
 	return ""
 }
 
-func (x *DryRunResponse) GetJudgements() []*Judgement {
+func (x *TryPolicyResponse) GetJudgements() []*Judgement {
 	if x != nil {
 		return x.Judgements
 	}
@@ -2365,8 +2365,8 @@ const file_carryover_v1_semantic_proto_rawDesc = "" +
 	"before_seq\x18\t \x01(\x03R\tbeforeSeq\"u\n" +
 	"\x15ListDecisionsResponse\x124\n" +
 	"\tdecisions\x18\x01 \x03(\v2\x16.carryover.v1.DecisionR\tdecisions\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x9a\x02\n" +
-	"\rDryRunRequest\x12\x1a\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x9d\x02\n" +
+	"\x10TryPolicyRequest\x12\x1a\n" +
 	"\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x04user\x12\x1c\n" +
 	"\x05space\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x05space\x12\x1e\n" +
 	"\x04text\x18\x03 \x01(\tB\n" +
@@ -2378,17 +2378,17 @@ const file_carryover_v1_semantic_proto_rawDesc = "" +
 	"\x06policy\x18\b \x01(\tB\b\x9a\x84\x1c\x04\x18\x80\x80\x04R\x06policy\"g\n" +
 	"\tJudgement\x122\n" +
 	"\bdecision\x18\x01 \x01(\v2\x16.carryover.v1.DecisionR\bdecision\x12&\n" +
-	"\x04fact\x18\x02 \x01(\v2\x12.carryover.v1.FactR\x04fact\"n\n" +
-	"\x0eDryRunResponse\x12#\n" +
+	"\x04fact\x18\x02 \x01(\v2\x12.carryover.v1.FactR\x04fact\"q\n" +
+	"\x11TryPolicyResponse\x12#\n" +
 	"\rredacted_text\x18\x01 \x01(\tR\fredactedText\x127\n" +
 	"\n" +
 	"judgements\x18\x02 \x03(\v2\x17.carryover.v1.JudgementR\n" +
-	"judgements2\xff\b\n" +
+	"judgements2\xa1\t\n" +
 	"\x0fSemanticService\x12F\n" +
-	"\aAddFact\x12\x1c.carryover.v1.AddFactRequest\x1a\x1d.carryover.v1.AddFactResponse\x12F\n" +
-	"\aGetFact\x12\x1c.carryover.v1.GetFactRequest\x1a\x1d.carryover.v1.GetFactResponse\x12L\n" +
-	"\tListFacts\x12\x1e.carryover.v1.ListFactsRequest\x1a\x1f.carryover.v1.ListFactsResponse\x12[\n" +
-	"\x0eGetFactHistory\x12#.carryover.v1.GetFactHistoryRequest\x1a$.carryover.v1.GetFactHistoryResponse\x12X\n" +
+	"\aAddFact\x12\x1c.carryover.v1.AddFactRequest\x1a\x1d.carryover.v1.AddFactResponse\x12K\n" +
+	"\aGetFact\x12\x1c.carryover.v1.GetFactRequest\x1a\x1d.carryover.v1.GetFactResponse\"\x03\x90\x02\x01\x12Q\n" +
+	"\tListFacts\x12\x1e.carryover.v1.ListFactsRequest\x1a\x1f.carryover.v1.ListFactsResponse\"\x03\x90\x02\x01\x12`\n" +
+	"\x0eGetFactHistory\x12#.carryover.v1.GetFactHistoryRequest\x1a$.carryover.v1.GetFactHistoryResponse\"\x03\x90\x02\x01\x12X\n" +
 	"\rSupersedeFact\x12\".carryover.v1.SupersedeFactRequest\x1a#.carryover.v1.SupersedeFactResponse\x12R\n" +
 	"\vRetractFact\x12 .carryover.v1.RetractFactRequest\x1a!.carryover.v1.RetractFactResponse\x12R\n" +
 	"\vRestoreFact\x12 .carryover.v1.RestoreFactRequest\x1a!.carryover.v1.RestoreFactResponse\x12R\n" +
@@ -2398,9 +2398,9 @@ const file_carryover_v1_semantic_proto_rawDesc = "" +
 	"\n" +
 	"RejectFact\x12\x1f.carryover.v1.RejectFactRequest\x1a .carryover.v1.RejectFactResponse\x12O\n" +
 	"\n" +
-	"ForgetFact\x12\x1f.carryover.v1.ForgetFactRequest\x1a .carryover.v1.ForgetFactResponse\x12X\n" +
-	"\rListDecisions\x12\".carryover.v1.ListDecisionsRequest\x1a#.carryover.v1.ListDecisionsResponse\x12C\n" +
-	"\x06DryRun\x12\x1b.carryover.v1.DryRunRequest\x1a\x1c.carryover.v1.DryRunResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"ForgetFact\x12\x1f.carryover.v1.ForgetFactRequest\x1a .carryover.v1.ForgetFactResponse\x12]\n" +
+	"\rListDecisions\x12\".carryover.v1.ListDecisionsRequest\x1a#.carryover.v1.ListDecisionsResponse\"\x03\x90\x02\x01\x12Q\n" +
+	"\tTryPolicy\x12\x1e.carryover.v1.TryPolicyRequest\x1a\x1f.carryover.v1.TryPolicyResponse\"\x03\x90\x02\x01BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_semantic_proto_rawDescOnce sync.Once
@@ -2443,9 +2443,9 @@ var file_carryover_v1_semantic_proto_goTypes = []any{
 	(*ForgetFactResponse)(nil),     // 24: carryover.v1.ForgetFactResponse
 	(*ListDecisionsRequest)(nil),   // 25: carryover.v1.ListDecisionsRequest
 	(*ListDecisionsResponse)(nil),  // 26: carryover.v1.ListDecisionsResponse
-	(*DryRunRequest)(nil),          // 27: carryover.v1.DryRunRequest
+	(*TryPolicyRequest)(nil),       // 27: carryover.v1.TryPolicyRequest
 	(*Judgement)(nil),              // 28: carryover.v1.Judgement
-	(*DryRunResponse)(nil),         // 29: carryover.v1.DryRunResponse
+	(*TryPolicyResponse)(nil),      // 29: carryover.v1.TryPolicyResponse
 	(Kind)(0),                      // 30: carryover.v1.Kind
 	(Source)(0),                    // 31: carryover.v1.Source
 	(*Manifest)(nil),               // 32: carryover.v1.Manifest
@@ -2496,7 +2496,7 @@ var file_carryover_v1_semantic_proto_depIdxs = []int32{
 	34, // 36: carryover.v1.ListDecisionsResponse.decisions:type_name -> carryover.v1.Decision
 	34, // 37: carryover.v1.Judgement.decision:type_name -> carryover.v1.Decision
 	33, // 38: carryover.v1.Judgement.fact:type_name -> carryover.v1.Fact
-	28, // 39: carryover.v1.DryRunResponse.judgements:type_name -> carryover.v1.Judgement
+	28, // 39: carryover.v1.TryPolicyResponse.judgements:type_name -> carryover.v1.Judgement
 	0,  // 40: carryover.v1.SemanticService.AddFact:input_type -> carryover.v1.AddFactRequest
 	2,  // 41: carryover.v1.SemanticService.GetFact:input_type -> carryover.v1.GetFactRequest
 	4,  // 42: carryover.v1.SemanticService.ListFacts:input_type -> carryover.v1.ListFactsRequest
@@ -2510,7 +2510,7 @@ var file_carryover_v1_semantic_proto_depIdxs = []int32{
 	21, // 50: carryover.v1.SemanticService.RejectFact:input_type -> carryover.v1.RejectFactRequest
 	23, // 51: carryover.v1.SemanticService.ForgetFact:input_type -> carryover.v1.ForgetFactRequest
 	25, // 52: carryover.v1.SemanticService.ListDecisions:input_type -> carryover.v1.ListDecisionsRequest
-	27, // 53: carryover.v1.SemanticService.DryRun:input_type -> carryover.v1.DryRunRequest
+	27, // 53: carryover.v1.SemanticService.TryPolicy:input_type -> carryover.v1.TryPolicyRequest
 	1,  // 54: carryover.v1.SemanticService.AddFact:output_type -> carryover.v1.AddFactResponse
 	3,  // 55: carryover.v1.SemanticService.GetFact:output_type -> carryover.v1.GetFactResponse
 	5,  // 56: carryover.v1.SemanticService.ListFacts:output_type -> carryover.v1.ListFactsResponse
@@ -2524,7 +2524,7 @@ var file_carryover_v1_semantic_proto_depIdxs = []int32{
 	22, // 64: carryover.v1.SemanticService.RejectFact:output_type -> carryover.v1.RejectFactResponse
 	24, // 65: carryover.v1.SemanticService.ForgetFact:output_type -> carryover.v1.ForgetFactResponse
 	26, // 66: carryover.v1.SemanticService.ListDecisions:output_type -> carryover.v1.ListDecisionsResponse
-	29, // 67: carryover.v1.SemanticService.DryRun:output_type -> carryover.v1.DryRunResponse
+	29, // 67: carryover.v1.SemanticService.TryPolicy:output_type -> carryover.v1.TryPolicyResponse
 	54, // [54:68] is the sub-list for method output_type
 	40, // [40:54] is the sub-list for method input_type
 	40, // [40:40] is the sub-list for extension type_name

@@ -32,7 +32,7 @@ const (
 	SemanticService_RejectFact_FullMethodName     = "/carryover.v1.SemanticService/RejectFact"
 	SemanticService_ForgetFact_FullMethodName     = "/carryover.v1.SemanticService/ForgetFact"
 	SemanticService_ListDecisions_FullMethodName  = "/carryover.v1.SemanticService/ListDecisions"
-	SemanticService_DryRun_FullMethodName         = "/carryover.v1.SemanticService/DryRun"
+	SemanticService_TryPolicy_FullMethodName      = "/carryover.v1.SemanticService/TryPolicy"
 )
 
 // SemanticServiceClient is the client API for SemanticService service.
@@ -43,6 +43,7 @@ const (
 type SemanticServiceClient interface {
 	// AddFact offers a fact to the write policy. The decision says what became of it.
 	AddFact(ctx context.Context, in *AddFactRequest, opts ...grpc.CallOption) (*AddFactResponse, error)
+	// GetFact returns one version of a fact.
 	GetFact(ctx context.Context, in *GetFactRequest, opts ...grpc.CallOption) (*GetFactResponse, error)
 	// ListFacts lists current facts, oldest first, unless asked for others.
 	ListFacts(ctx context.Context, in *ListFactsRequest, opts ...grpc.CallOption) (*ListFactsResponse, error)
@@ -68,8 +69,8 @@ type SemanticServiceClient interface {
 	ForgetFact(ctx context.Context, in *ForgetFactRequest, opts ...grpc.CallOption) (*ForgetFactResponse, error)
 	// ListDecisions lists what the write policy and callers decided, newest first.
 	ListDecisions(ctx context.Context, in *ListDecisionsRequest, opts ...grpc.CallOption) (*ListDecisionsResponse, error)
-	// DryRun shows what the write policy would make of a text, and stores nothing.
-	DryRun(ctx context.Context, in *DryRunRequest, opts ...grpc.CallOption) (*DryRunResponse, error)
+	// TryPolicy shows what the write policy would make of a text, and stores nothing.
+	TryPolicy(ctx context.Context, in *TryPolicyRequest, opts ...grpc.CallOption) (*TryPolicyResponse, error)
 }
 
 type semanticServiceClient struct {
@@ -210,10 +211,10 @@ func (c *semanticServiceClient) ListDecisions(ctx context.Context, in *ListDecis
 	return out, nil
 }
 
-func (c *semanticServiceClient) DryRun(ctx context.Context, in *DryRunRequest, opts ...grpc.CallOption) (*DryRunResponse, error) {
+func (c *semanticServiceClient) TryPolicy(ctx context.Context, in *TryPolicyRequest, opts ...grpc.CallOption) (*TryPolicyResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(DryRunResponse)
-	err := c.cc.Invoke(ctx, SemanticService_DryRun_FullMethodName, in, out, cOpts...)
+	out := new(TryPolicyResponse)
+	err := c.cc.Invoke(ctx, SemanticService_TryPolicy_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -228,6 +229,7 @@ func (c *semanticServiceClient) DryRun(ctx context.Context, in *DryRunRequest, o
 type SemanticServiceServer interface {
 	// AddFact offers a fact to the write policy. The decision says what became of it.
 	AddFact(context.Context, *AddFactRequest) (*AddFactResponse, error)
+	// GetFact returns one version of a fact.
 	GetFact(context.Context, *GetFactRequest) (*GetFactResponse, error)
 	// ListFacts lists current facts, oldest first, unless asked for others.
 	ListFacts(context.Context, *ListFactsRequest) (*ListFactsResponse, error)
@@ -253,8 +255,8 @@ type SemanticServiceServer interface {
 	ForgetFact(context.Context, *ForgetFactRequest) (*ForgetFactResponse, error)
 	// ListDecisions lists what the write policy and callers decided, newest first.
 	ListDecisions(context.Context, *ListDecisionsRequest) (*ListDecisionsResponse, error)
-	// DryRun shows what the write policy would make of a text, and stores nothing.
-	DryRun(context.Context, *DryRunRequest) (*DryRunResponse, error)
+	// TryPolicy shows what the write policy would make of a text, and stores nothing.
+	TryPolicy(context.Context, *TryPolicyRequest) (*TryPolicyResponse, error)
 	mustEmbedUnimplementedSemanticServiceServer()
 }
 
@@ -304,8 +306,8 @@ func (UnimplementedSemanticServiceServer) ForgetFact(context.Context, *ForgetFac
 func (UnimplementedSemanticServiceServer) ListDecisions(context.Context, *ListDecisionsRequest) (*ListDecisionsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListDecisions not implemented")
 }
-func (UnimplementedSemanticServiceServer) DryRun(context.Context, *DryRunRequest) (*DryRunResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method DryRun not implemented")
+func (UnimplementedSemanticServiceServer) TryPolicy(context.Context, *TryPolicyRequest) (*TryPolicyResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method TryPolicy not implemented")
 }
 func (UnimplementedSemanticServiceServer) mustEmbedUnimplementedSemanticServiceServer() {}
 func (UnimplementedSemanticServiceServer) testEmbeddedByValue()                         {}
@@ -562,20 +564,20 @@ func _SemanticService_ListDecisions_Handler(srv interface{}, ctx context.Context
 	return interceptor(ctx, in, info, handler)
 }
 
-func _SemanticService_DryRun_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(DryRunRequest)
+func _SemanticService_TryPolicy_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(TryPolicyRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
 	if interceptor == nil {
-		return srv.(SemanticServiceServer).DryRun(ctx, in)
+		return srv.(SemanticServiceServer).TryPolicy(ctx, in)
 	}
 	info := &grpc.UnaryServerInfo{
 		Server:     srv,
-		FullMethod: SemanticService_DryRun_FullMethodName,
+		FullMethod: SemanticService_TryPolicy_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(SemanticServiceServer).DryRun(ctx, req.(*DryRunRequest))
+		return srv.(SemanticServiceServer).TryPolicy(ctx, req.(*TryPolicyRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -640,8 +642,8 @@ var SemanticService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _SemanticService_ListDecisions_Handler,
 		},
 		{
-			MethodName: "DryRun",
-			Handler:    _SemanticService_DryRun_Handler,
+			MethodName: "TryPolicy",
+			Handler:    _SemanticService_TryPolicy_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

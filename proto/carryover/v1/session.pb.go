@@ -399,7 +399,13 @@ const file_carryover_v1_session_proto_rawDesc = "" +
 	"\x04role\x18\x03 \x01(\tR\x04role\x12\x16\n" +
 	"\x06tenant\x18\x04 \x01(\tR\x06tenant\"\x16\n" +
 	"\x14DeleteSessionRequest\"\x17\n" +
-	"\x15DeleteSessionResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\x15DeleteSessionResponse2\x82\x03\n" +
+	"\x0eSessionService\x12X\n" +
+	"\rCreateSession\x12\".carryover.v1.CreateSessionRequest\x1a#.carryover.v1.CreateSessionResponse\x12a\n" +
+	"\x10CreateSignInCode\x12%.carryover.v1.CreateSignInCodeRequest\x1a&.carryover.v1.CreateSignInCodeResponse\x12T\n" +
+	"\n" +
+	"GetSession\x12\x1f.carryover.v1.GetSessionRequest\x1a .carryover.v1.GetSessionResponse\"\x03\x90\x02\x01\x12]\n" +
+	"\rDeleteSession\x12\".carryover.v1.DeleteSessionRequest\x1a#.carryover.v1.DeleteSessionResponse\"\x03\x90\x02\x02BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_session_proto_rawDescOnce sync.Once
@@ -428,8 +434,16 @@ var file_carryover_v1_session_proto_goTypes = []any{
 var file_carryover_v1_session_proto_depIdxs = []int32{
 	8, // 0: carryover.v1.CreateSessionResponse.expire_time:type_name -> google.protobuf.Timestamp
 	8, // 1: carryover.v1.CreateSignInCodeResponse.expire_time:type_name -> google.protobuf.Timestamp
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
+	0, // 2: carryover.v1.SessionService.CreateSession:input_type -> carryover.v1.CreateSessionRequest
+	2, // 3: carryover.v1.SessionService.CreateSignInCode:input_type -> carryover.v1.CreateSignInCodeRequest
+	4, // 4: carryover.v1.SessionService.GetSession:input_type -> carryover.v1.GetSessionRequest
+	6, // 5: carryover.v1.SessionService.DeleteSession:input_type -> carryover.v1.DeleteSessionRequest
+	1, // 6: carryover.v1.SessionService.CreateSession:output_type -> carryover.v1.CreateSessionResponse
+	3, // 7: carryover.v1.SessionService.CreateSignInCode:output_type -> carryover.v1.CreateSignInCodeResponse
+	5, // 8: carryover.v1.SessionService.GetSession:output_type -> carryover.v1.GetSessionResponse
+	7, // 9: carryover.v1.SessionService.DeleteSession:output_type -> carryover.v1.DeleteSessionResponse
+	6, // [6:10] is the sub-list for method output_type
+	2, // [2:6] is the sub-list for method input_type
 	2, // [2:2] is the sub-list for extension type_name
 	2, // [2:2] is the sub-list for extension extendee
 	0, // [0:2] is the sub-list for field type_name
@@ -448,7 +462,7 @@ func file_carryover_v1_session_proto_init() {
 			NumEnums:      0,
 			NumMessages:   8,
 			NumExtensions: 0,
-			NumServices:   0,
+			NumServices:   1,
 		},
 		GoTypes:           file_carryover_v1_session_proto_goTypes,
 		DependencyIndexes: file_carryover_v1_session_proto_depIdxs,

@@ -218,11 +218,12 @@ func (x *LeaseRangeResponse) GetLease() *Lease {
 }
 
 type RenewLeaseRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	User          string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
-	Conversation  string                 `protobuf:"bytes,2,opt,name=conversation,proto3" json:"conversation,omitempty"`
-	LeaseId       string                 `protobuf:"bytes,3,opt,name=lease_id,json=leaseId,proto3" json:"lease_id,omitempty"`
-	Ttl           *durationpb.Duration   `protobuf:"bytes,4,opt,name=ttl,proto3" json:"ttl,omitempty"`
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	User         string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
+	Conversation string                 `protobuf:"bytes,2,opt,name=conversation,proto3" json:"conversation,omitempty"`
+	LeaseId      string                 `protobuf:"bytes,3,opt,name=lease_id,json=leaseId,proto3" json:"lease_id,omitempty"`
+	// As in LeaseRangeRequest.
+	Ttl           *durationpb.Duration `protobuf:"bytes,4,opt,name=ttl,proto3" json:"ttl,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -723,12 +724,12 @@ const file_carryover_v1_summarizer_proto_rawDesc = "" +
 	"\blease_id\x18\x03 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\aleaseId\x12!\n" +
 	"\x06reason\x18\x04 \x01(\tB\t\x9a\x84\x1c\x05\b\x01\x18\x80\x10R\x06reason\"+\n" +
 	"\x11FailLeaseResponse\x12\x16\n" +
-	"\x06parked\x18\x01 \x01(\bR\x06parked2\xd7\x02\n" +
+	"\x06parked\x18\x01 \x01(\bR\x06parked2\xdc\x02\n" +
 	"\x11SummarizerService\x12O\n" +
 	"\n" +
-	"LeaseRange\x12\x1f.carryover.v1.LeaseRangeRequest\x1a .carryover.v1.LeaseRangeResponse\x12O\n" +
+	"LeaseRange\x12\x1f.carryover.v1.LeaseRangeRequest\x1a .carryover.v1.LeaseRangeResponse\x12T\n" +
 	"\n" +
-	"RenewLease\x12\x1f.carryover.v1.RenewLeaseRequest\x1a .carryover.v1.RenewLeaseResponse\x12R\n" +
+	"RenewLease\x12\x1f.carryover.v1.RenewLeaseRequest\x1a .carryover.v1.RenewLeaseResponse\"\x03\x90\x02\x02\x12R\n" +
 	"\vSubmitNotes\x12 .carryover.v1.SubmitNotesRequest\x1a!.carryover.v1.SubmitNotesResponse\x12L\n" +
 	"\tFailLease\x12\x1e.carryover.v1.FailLeaseRequest\x1a\x1f.carryover.v1.FailLeaseResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 

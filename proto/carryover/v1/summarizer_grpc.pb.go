@@ -35,6 +35,7 @@ const (
 type SummarizerServiceClient interface {
 	// LeaseRange claims the range that has waited longest. Each claim counts as an attempt.
 	LeaseRange(ctx context.Context, in *LeaseRangeRequest, opts ...grpc.CallOption) (*LeaseRangeResponse, error)
+	// RenewLease makes a lease last for its ttl from now.
 	RenewLease(ctx context.Context, in *RenewLeaseRequest, opts ...grpc.CallOption) (*RenewLeaseResponse, error)
 	// SubmitNotes passes the notes through the write policy and ends the lease.
 	SubmitNotes(ctx context.Context, in *SubmitNotesRequest, opts ...grpc.CallOption) (*SubmitNotesResponse, error)
@@ -100,6 +101,7 @@ func (c *summarizerServiceClient) FailLease(ctx context.Context, in *FailLeaseRe
 type SummarizerServiceServer interface {
 	// LeaseRange claims the range that has waited longest. Each claim counts as an attempt.
 	LeaseRange(context.Context, *LeaseRangeRequest) (*LeaseRangeResponse, error)
+	// RenewLease makes a lease last for its ttl from now.
 	RenewLease(context.Context, *RenewLeaseRequest) (*RenewLeaseResponse, error)
 	// SubmitNotes passes the notes through the write policy and ends the lease.
 	SubmitNotes(context.Context, *SubmitNotesRequest) (*SubmitNotesResponse, error)

@@ -168,7 +168,7 @@ func (x *Scope) GetActiveTime() *timestamppb.Timestamp {
 type ListScopesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Lists shared spaces in place of users.
-	Spaces bool `protobuf:"varint,1,opt,name=spaces,proto3" json:"spaces,omitempty"`
+	Shared bool `protobuf:"varint,1,opt,name=shared,proto3" json:"shared,omitempty"`
 	// Only names that contain this, in upper or lower case.
 	Query         string `protobuf:"bytes,2,opt,name=query,proto3" json:"query,omitempty"`
 	PageSize      int32  `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
@@ -207,9 +207,9 @@ func (*ListScopesRequest) Descriptor() ([]byte, []int) {
 	return file_carryover_v1_survey_proto_rawDescGZIP(), []int{1}
 }
 
-func (x *ListScopesRequest) GetSpaces() bool {
+func (x *ListScopesRequest) GetShared() bool {
 	if x != nil {
-		return x.Spaces
+		return x.Shared
 	}
 	return false
 }
@@ -654,185 +654,11 @@ func (x *CountDecisionsResponse) GetCounts() []*DecisionCount {
 	return nil
 }
 
-type ListStateEntriesRequest struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	User  string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
-	// Empty means the entries that belong to no conversation.
-	Conversation  string `protobuf:"bytes,2,opt,name=conversation,proto3" json:"conversation,omitempty"`
-	PageSize      int32  `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
-	PageToken     string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *ListStateEntriesRequest) Reset() {
-	*x = ListStateEntriesRequest{}
-	mi := &file_carryover_v1_survey_proto_msgTypes[9]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *ListStateEntriesRequest) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*ListStateEntriesRequest) ProtoMessage() {}
-
-func (x *ListStateEntriesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_survey_proto_msgTypes[9]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use ListStateEntriesRequest.ProtoReflect.Descriptor instead.
-func (*ListStateEntriesRequest) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_survey_proto_rawDescGZIP(), []int{9}
-}
-
-func (x *ListStateEntriesRequest) GetUser() string {
-	if x != nil {
-		return x.User
-	}
-	return ""
-}
-
-func (x *ListStateEntriesRequest) GetConversation() string {
-	if x != nil {
-		return x.Conversation
-	}
-	return ""
-}
-
-func (x *ListStateEntriesRequest) GetPageSize() int32 {
-	if x != nil {
-		return x.PageSize
-	}
-	return 0
-}
-
-func (x *ListStateEntriesRequest) GetPageToken() string {
-	if x != nil {
-		return x.PageToken
-	}
-	return ""
-}
-
-type ListStateEntriesResponse struct {
-	state         protoimpl.MessageState           `protogen:"open.v1"`
-	Items         []*ListStateEntriesResponse_Item `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
-	NextPageToken string                           `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *ListStateEntriesResponse) Reset() {
-	*x = ListStateEntriesResponse{}
-	mi := &file_carryover_v1_survey_proto_msgTypes[10]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *ListStateEntriesResponse) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*ListStateEntriesResponse) ProtoMessage() {}
-
-func (x *ListStateEntriesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_survey_proto_msgTypes[10]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use ListStateEntriesResponse.ProtoReflect.Descriptor instead.
-func (*ListStateEntriesResponse) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_survey_proto_rawDescGZIP(), []int{10}
-}
-
-func (x *ListStateEntriesResponse) GetItems() []*ListStateEntriesResponse_Item {
-	if x != nil {
-		return x.Items
-	}
-	return nil
-}
-
-func (x *ListStateEntriesResponse) GetNextPageToken() string {
-	if x != nil {
-		return x.NextPageToken
-	}
-	return ""
-}
-
-type ListStateEntriesResponse_Item struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// A value of more than 4 KiB is left out. GetState reads it.
-	Entry         *StateEntry `protobuf:"bytes,1,opt,name=entry,proto3" json:"entry,omitempty"`
-	ValueBytes    int64       `protobuf:"varint,2,opt,name=value_bytes,json=valueBytes,proto3" json:"value_bytes,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *ListStateEntriesResponse_Item) Reset() {
-	*x = ListStateEntriesResponse_Item{}
-	mi := &file_carryover_v1_survey_proto_msgTypes[11]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *ListStateEntriesResponse_Item) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*ListStateEntriesResponse_Item) ProtoMessage() {}
-
-func (x *ListStateEntriesResponse_Item) ProtoReflect() protoreflect.Message {
-	mi := &file_carryover_v1_survey_proto_msgTypes[11]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use ListStateEntriesResponse_Item.ProtoReflect.Descriptor instead.
-func (*ListStateEntriesResponse_Item) Descriptor() ([]byte, []int) {
-	return file_carryover_v1_survey_proto_rawDescGZIP(), []int{10, 0}
-}
-
-func (x *ListStateEntriesResponse_Item) GetEntry() *StateEntry {
-	if x != nil {
-		return x.Entry
-	}
-	return nil
-}
-
-func (x *ListStateEntriesResponse_Item) GetValueBytes() int64 {
-	if x != nil {
-		return x.ValueBytes
-	}
-	return 0
-}
-
 var File_carryover_v1_survey_proto protoreflect.FileDescriptor
 
 const file_carryover_v1_survey_proto_rawDesc = "" +
 	"\n" +
-	"\x19carryover/v1/survey.proto\x12\fcarryover.v1\x1a\x1bcarryover/v1/decision.proto\x1a\x17carryover/v1/fact.proto\x1a\x18carryover/v1/rules.proto\x1a\x1acarryover/v1/working.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd8\x01\n" +
+	"\x19carryover/v1/survey.proto\x12\fcarryover.v1\x1a\x1bcarryover/v1/decision.proto\x1a\x17carryover/v1/fact.proto\x1a\x18carryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd8\x01\n" +
 	"\x05Scope\x12\x12\n" +
 	"\x04user\x18\x01 \x01(\tR\x04user\x12\x14\n" +
 	"\x05space\x18\x02 \x01(\tR\x05space\x12#\n" +
@@ -843,7 +669,7 @@ const file_carryover_v1_survey_proto_rawDesc = "" +
 	"\vactive_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"activeTime\"\x85\x01\n" +
 	"\x11ListScopesRequest\x12\x16\n" +
-	"\x06spaces\x18\x01 \x01(\bR\x06spaces\x12\x1c\n" +
+	"\x06shared\x18\x01 \x01(\bR\x06shared\x12\x1c\n" +
 	"\x05query\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x05query\x12\x1b\n" +
 	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -875,20 +701,7 @@ const file_carryover_v1_survey_proto_rawDesc = "" +
 	"\aoutcome\x18\x02 \x01(\x0e2\x15.carryover.v1.OutcomeR\aoutcome\x12\x14\n" +
 	"\x05count\x18\x03 \x01(\x03R\x05count\"M\n" +
 	"\x16CountDecisionsResponse\x123\n" +
-	"\x06counts\x18\x01 \x03(\v2\x1b.carryover.v1.DecisionCountR\x06counts\"\x9f\x01\n" +
-	"\x17ListStateEntriesRequest\x12\x1c\n" +
-	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12*\n" +
-	"\fconversation\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\fconversation\x12\x1b\n" +
-	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
-	"\n" +
-	"page_token\x18\x04 \x01(\tR\tpageToken\"\xde\x01\n" +
-	"\x18ListStateEntriesResponse\x12A\n" +
-	"\x05items\x18\x01 \x03(\v2+.carryover.v1.ListStateEntriesResponse.ItemR\x05items\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x1aW\n" +
-	"\x04Item\x12.\n" +
-	"\x05entry\x18\x01 \x01(\v2\x18.carryover.v1.StateEntryR\x05entry\x12\x1f\n" +
-	"\vvalue_bytes\x18\x02 \x01(\x03R\n" +
-	"valueBytes*v\n" +
+	"\x06counts\x18\x01 \x03(\v2\x1b.carryover.v1.DecisionCountR\x06counts*v\n" +
 	"\n" +
 	"ReviewKind\x12\x1b\n" +
 	"\x17REVIEW_KIND_UNSPECIFIED\x10\x00\x12\x14\n" +
@@ -909,45 +722,39 @@ func file_carryover_v1_survey_proto_rawDescGZIP() []byte {
 }
 
 var file_carryover_v1_survey_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_carryover_v1_survey_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_carryover_v1_survey_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_carryover_v1_survey_proto_goTypes = []any{
-	(ReviewKind)(0),                       // 0: carryover.v1.ReviewKind
-	(*Scope)(nil),                         // 1: carryover.v1.Scope
-	(*ListScopesRequest)(nil),             // 2: carryover.v1.ListScopesRequest
-	(*ListScopesResponse)(nil),            // 3: carryover.v1.ListScopesResponse
-	(*Review)(nil),                        // 4: carryover.v1.Review
-	(*ListReviewsRequest)(nil),            // 5: carryover.v1.ListReviewsRequest
-	(*ListReviewsResponse)(nil),           // 6: carryover.v1.ListReviewsResponse
-	(*CountDecisionsRequest)(nil),         // 7: carryover.v1.CountDecisionsRequest
-	(*DecisionCount)(nil),                 // 8: carryover.v1.DecisionCount
-	(*CountDecisionsResponse)(nil),        // 9: carryover.v1.CountDecisionsResponse
-	(*ListStateEntriesRequest)(nil),       // 10: carryover.v1.ListStateEntriesRequest
-	(*ListStateEntriesResponse)(nil),      // 11: carryover.v1.ListStateEntriesResponse
-	(*ListStateEntriesResponse_Item)(nil), // 12: carryover.v1.ListStateEntriesResponse.Item
-	(*timestamppb.Timestamp)(nil),         // 13: google.protobuf.Timestamp
-	(*Fact)(nil),                          // 14: carryover.v1.Fact
-	(*Decision)(nil),                      // 15: carryover.v1.Decision
-	(Outcome)(0),                          // 16: carryover.v1.Outcome
-	(*StateEntry)(nil),                    // 17: carryover.v1.StateEntry
+	(ReviewKind)(0),                // 0: carryover.v1.ReviewKind
+	(*Scope)(nil),                  // 1: carryover.v1.Scope
+	(*ListScopesRequest)(nil),      // 2: carryover.v1.ListScopesRequest
+	(*ListScopesResponse)(nil),     // 3: carryover.v1.ListScopesResponse
+	(*Review)(nil),                 // 4: carryover.v1.Review
+	(*ListReviewsRequest)(nil),     // 5: carryover.v1.ListReviewsRequest
+	(*ListReviewsResponse)(nil),    // 6: carryover.v1.ListReviewsResponse
+	(*CountDecisionsRequest)(nil),  // 7: carryover.v1.CountDecisionsRequest
+	(*DecisionCount)(nil),          // 8: carryover.v1.DecisionCount
+	(*CountDecisionsResponse)(nil), // 9: carryover.v1.CountDecisionsResponse
+	(*timestamppb.Timestamp)(nil),  // 10: google.protobuf.Timestamp
+	(*Fact)(nil),                   // 11: carryover.v1.Fact
+	(*Decision)(nil),               // 12: carryover.v1.Decision
+	(Outcome)(0),                   // 13: carryover.v1.Outcome
 }
 var file_carryover_v1_survey_proto_depIdxs = []int32{
-	13, // 0: carryover.v1.Scope.active_time:type_name -> google.protobuf.Timestamp
+	10, // 0: carryover.v1.Scope.active_time:type_name -> google.protobuf.Timestamp
 	1,  // 1: carryover.v1.ListScopesResponse.scopes:type_name -> carryover.v1.Scope
-	14, // 2: carryover.v1.Review.fact:type_name -> carryover.v1.Fact
-	14, // 3: carryover.v1.Review.rivals:type_name -> carryover.v1.Fact
-	15, // 4: carryover.v1.Review.decision:type_name -> carryover.v1.Decision
+	11, // 2: carryover.v1.Review.fact:type_name -> carryover.v1.Fact
+	11, // 3: carryover.v1.Review.rivals:type_name -> carryover.v1.Fact
+	12, // 4: carryover.v1.Review.decision:type_name -> carryover.v1.Decision
 	0,  // 5: carryover.v1.ListReviewsRequest.kind:type_name -> carryover.v1.ReviewKind
 	4,  // 6: carryover.v1.ListReviewsResponse.reviews:type_name -> carryover.v1.Review
-	13, // 7: carryover.v1.DecisionCount.day:type_name -> google.protobuf.Timestamp
-	16, // 8: carryover.v1.DecisionCount.outcome:type_name -> carryover.v1.Outcome
+	10, // 7: carryover.v1.DecisionCount.day:type_name -> google.protobuf.Timestamp
+	13, // 8: carryover.v1.DecisionCount.outcome:type_name -> carryover.v1.Outcome
 	8,  // 9: carryover.v1.CountDecisionsResponse.counts:type_name -> carryover.v1.DecisionCount
-	12, // 10: carryover.v1.ListStateEntriesResponse.items:type_name -> carryover.v1.ListStateEntriesResponse.Item
-	17, // 11: carryover.v1.ListStateEntriesResponse.Item.entry:type_name -> carryover.v1.StateEntry
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_carryover_v1_survey_proto_init() }
@@ -958,14 +765,13 @@ func file_carryover_v1_survey_proto_init() {
 	file_carryover_v1_decision_proto_init()
 	file_carryover_v1_fact_proto_init()
 	file_carryover_v1_rules_proto_init()
-	file_carryover_v1_working_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_carryover_v1_survey_proto_rawDesc), len(file_carryover_v1_survey_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   12,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

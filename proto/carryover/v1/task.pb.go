@@ -795,11 +795,11 @@ const file_carryover_v1_task_proto_rawDesc = "" +
 	"\x17TASK_STATUS_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10TASK_STATUS_OPEN\x10\x01\x12\x14\n" +
 	"\x10TASK_STATUS_DONE\x10\x02\x12\x19\n" +
-	"\x15TASK_STATUS_ABANDONED\x10\x032\xc2\x02\n" +
+	"\x15TASK_STATUS_ABANDONED\x10\x032\xcc\x02\n" +
 	"\vTaskService\x12F\n" +
-	"\aPutTask\x12\x1c.carryover.v1.PutTaskRequest\x1a\x1d.carryover.v1.PutTaskResponse\x12F\n" +
-	"\aGetTask\x12\x1c.carryover.v1.GetTaskRequest\x1a\x1d.carryover.v1.GetTaskResponse\x12L\n" +
-	"\tListTasks\x12\x1e.carryover.v1.ListTasksRequest\x1a\x1f.carryover.v1.ListTasksResponse\x12U\n" +
+	"\aPutTask\x12\x1c.carryover.v1.PutTaskRequest\x1a\x1d.carryover.v1.PutTaskResponse\x12K\n" +
+	"\aGetTask\x12\x1c.carryover.v1.GetTaskRequest\x1a\x1d.carryover.v1.GetTaskResponse\"\x03\x90\x02\x01\x12Q\n" +
+	"\tListTasks\x12\x1e.carryover.v1.ListTasksRequest\x1a\x1f.carryover.v1.ListTasksResponse\"\x03\x90\x02\x01\x12U\n" +
 	"\fTakeOverTask\x12!.carryover.v1.TakeOverTaskRequest\x1a\".carryover.v1.TakeOverTaskResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (

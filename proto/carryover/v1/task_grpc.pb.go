@@ -33,6 +33,7 @@ const (
 type TaskServiceClient interface {
 	// PutTask creates or rewrites a task. It answers ABORTED if another conversation holds it, or the revision is stale.
 	PutTask(ctx context.Context, in *PutTaskRequest, opts ...grpc.CallOption) (*PutTaskResponse, error)
+	// GetTask returns a task in any status, whichever conversation holds it.
 	GetTask(ctx context.Context, in *GetTaskRequest, opts ...grpc.CallOption) (*GetTaskResponse, error)
 	// ListTasks lists a user's tasks, the last created first.
 	ListTasks(ctx context.Context, in *ListTasksRequest, opts ...grpc.CallOption) (*ListTasksResponse, error)
@@ -96,6 +97,7 @@ func (c *taskServiceClient) TakeOverTask(ctx context.Context, in *TakeOverTaskRe
 type TaskServiceServer interface {
 	// PutTask creates or rewrites a task. It answers ABORTED if another conversation holds it, or the revision is stale.
 	PutTask(context.Context, *PutTaskRequest) (*PutTaskResponse, error)
+	// GetTask returns a task in any status, whichever conversation holds it.
 	GetTask(context.Context, *GetTaskRequest) (*GetTaskResponse, error)
 	// ListTasks lists a user's tasks, the last created first.
 	ListTasks(context.Context, *ListTasksRequest) (*ListTasksResponse, error)

@@ -482,6 +482,180 @@ func (*DeleteStateResponse) Descriptor() ([]byte, []int) {
 	return file_carryover_v1_working_proto_rawDescGZIP(), []int{6}
 }
 
+type ListStateEntriesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	User  string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
+	// Empty means the entries that belong to no conversation.
+	Conversation  string `protobuf:"bytes,2,opt,name=conversation,proto3" json:"conversation,omitempty"`
+	PageSize      int32  `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken     string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListStateEntriesRequest) Reset() {
+	*x = ListStateEntriesRequest{}
+	mi := &file_carryover_v1_working_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListStateEntriesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListStateEntriesRequest) ProtoMessage() {}
+
+func (x *ListStateEntriesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_working_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListStateEntriesRequest.ProtoReflect.Descriptor instead.
+func (*ListStateEntriesRequest) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_working_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ListStateEntriesRequest) GetUser() string {
+	if x != nil {
+		return x.User
+	}
+	return ""
+}
+
+func (x *ListStateEntriesRequest) GetConversation() string {
+	if x != nil {
+		return x.Conversation
+	}
+	return ""
+}
+
+func (x *ListStateEntriesRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListStateEntriesRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+type ListStateEntriesResponse struct {
+	state         protoimpl.MessageState           `protogen:"open.v1"`
+	Items         []*ListStateEntriesResponse_Item `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
+	NextPageToken string                           `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListStateEntriesResponse) Reset() {
+	*x = ListStateEntriesResponse{}
+	mi := &file_carryover_v1_working_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListStateEntriesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListStateEntriesResponse) ProtoMessage() {}
+
+func (x *ListStateEntriesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_working_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListStateEntriesResponse.ProtoReflect.Descriptor instead.
+func (*ListStateEntriesResponse) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_working_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ListStateEntriesResponse) GetItems() []*ListStateEntriesResponse_Item {
+	if x != nil {
+		return x.Items
+	}
+	return nil
+}
+
+func (x *ListStateEntriesResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+type ListStateEntriesResponse_Item struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A value of more than 4 KiB is left out. GetState reads it.
+	Entry         *StateEntry `protobuf:"bytes,1,opt,name=entry,proto3" json:"entry,omitempty"`
+	ValueBytes    int64       `protobuf:"varint,2,opt,name=value_bytes,json=valueBytes,proto3" json:"value_bytes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListStateEntriesResponse_Item) Reset() {
+	*x = ListStateEntriesResponse_Item{}
+	mi := &file_carryover_v1_working_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListStateEntriesResponse_Item) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListStateEntriesResponse_Item) ProtoMessage() {}
+
+func (x *ListStateEntriesResponse_Item) ProtoReflect() protoreflect.Message {
+	mi := &file_carryover_v1_working_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListStateEntriesResponse_Item.ProtoReflect.Descriptor instead.
+func (*ListStateEntriesResponse_Item) Descriptor() ([]byte, []int) {
+	return file_carryover_v1_working_proto_rawDescGZIP(), []int{8, 0}
+}
+
+func (x *ListStateEntriesResponse_Item) GetEntry() *StateEntry {
+	if x != nil {
+		return x.Entry
+	}
+	return nil
+}
+
+func (x *ListStateEntriesResponse_Item) GetValueBytes() int64 {
+	if x != nil {
+		return x.ValueBytes
+	}
+	return 0
+}
+
 var File_carryover_v1_working_proto protoreflect.FileDescriptor
 
 const file_carryover_v1_working_proto_rawDesc = "" +
@@ -525,11 +699,25 @@ const file_carryover_v1_working_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x05 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestIdB\v\n" +
 	"\t_revision\"\x15\n" +
-	"\x13DeleteStateResponse2\xfa\x01\n" +
-	"\x0eWorkingService\x12I\n" +
-	"\bGetState\x12\x1d.carryover.v1.GetStateRequest\x1a\x1e.carryover.v1.GetStateResponse\x12I\n" +
+	"\x13DeleteStateResponse\"\x9f\x01\n" +
+	"\x17ListStateEntriesRequest\x12\x1c\n" +
+	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12*\n" +
+	"\fconversation\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\fconversation\x12\x1b\n" +
+	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x04 \x01(\tR\tpageToken\"\xde\x01\n" +
+	"\x18ListStateEntriesResponse\x12A\n" +
+	"\x05items\x18\x01 \x03(\v2+.carryover.v1.ListStateEntriesResponse.ItemR\x05items\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x1aW\n" +
+	"\x04Item\x12.\n" +
+	"\x05entry\x18\x01 \x01(\v2\x18.carryover.v1.StateEntryR\x05entry\x12\x1f\n" +
+	"\vvalue_bytes\x18\x02 \x01(\x03R\n" +
+	"valueBytes2\xe7\x02\n" +
+	"\x0eWorkingService\x12N\n" +
+	"\bGetState\x12\x1d.carryover.v1.GetStateRequest\x1a\x1e.carryover.v1.GetStateResponse\"\x03\x90\x02\x01\x12I\n" +
 	"\bPutState\x12\x1d.carryover.v1.PutStateRequest\x1a\x1e.carryover.v1.PutStateResponse\x12R\n" +
-	"\vDeleteState\x12 .carryover.v1.DeleteStateRequest\x1a!.carryover.v1.DeleteStateResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
+	"\vDeleteState\x12 .carryover.v1.DeleteStateRequest\x1a!.carryover.v1.DeleteStateResponse\x12f\n" +
+	"\x10ListStateEntries\x12%.carryover.v1.ListStateEntriesRequest\x1a&.carryover.v1.ListStateEntriesResponse\"\x03\x90\x02\x01BFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3"
 
 var (
 	file_carryover_v1_working_proto_rawDescOnce sync.Once
@@ -543,38 +731,45 @@ func file_carryover_v1_working_proto_rawDescGZIP() []byte {
 	return file_carryover_v1_working_proto_rawDescData
 }
 
-var file_carryover_v1_working_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_carryover_v1_working_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_carryover_v1_working_proto_goTypes = []any{
-	(*StateEntry)(nil),            // 0: carryover.v1.StateEntry
-	(*GetStateRequest)(nil),       // 1: carryover.v1.GetStateRequest
-	(*GetStateResponse)(nil),      // 2: carryover.v1.GetStateResponse
-	(*PutStateRequest)(nil),       // 3: carryover.v1.PutStateRequest
-	(*PutStateResponse)(nil),      // 4: carryover.v1.PutStateResponse
-	(*DeleteStateRequest)(nil),    // 5: carryover.v1.DeleteStateRequest
-	(*DeleteStateResponse)(nil),   // 6: carryover.v1.DeleteStateResponse
-	(*Manifest)(nil),              // 7: carryover.v1.Manifest
-	(*timestamppb.Timestamp)(nil), // 8: google.protobuf.Timestamp
-	(Replay)(0),                   // 9: carryover.v1.Replay
+	(*StateEntry)(nil),                    // 0: carryover.v1.StateEntry
+	(*GetStateRequest)(nil),               // 1: carryover.v1.GetStateRequest
+	(*GetStateResponse)(nil),              // 2: carryover.v1.GetStateResponse
+	(*PutStateRequest)(nil),               // 3: carryover.v1.PutStateRequest
+	(*PutStateResponse)(nil),              // 4: carryover.v1.PutStateResponse
+	(*DeleteStateRequest)(nil),            // 5: carryover.v1.DeleteStateRequest
+	(*DeleteStateResponse)(nil),           // 6: carryover.v1.DeleteStateResponse
+	(*ListStateEntriesRequest)(nil),       // 7: carryover.v1.ListStateEntriesRequest
+	(*ListStateEntriesResponse)(nil),      // 8: carryover.v1.ListStateEntriesResponse
+	(*ListStateEntriesResponse_Item)(nil), // 9: carryover.v1.ListStateEntriesResponse.Item
+	(*Manifest)(nil),                      // 10: carryover.v1.Manifest
+	(*timestamppb.Timestamp)(nil),         // 11: google.protobuf.Timestamp
+	(Replay)(0),                           // 12: carryover.v1.Replay
 }
 var file_carryover_v1_working_proto_depIdxs = []int32{
-	7,  // 0: carryover.v1.StateEntry.manifest:type_name -> carryover.v1.Manifest
-	8,  // 1: carryover.v1.StateEntry.update_time:type_name -> google.protobuf.Timestamp
-	8,  // 2: carryover.v1.StateEntry.expire_time:type_name -> google.protobuf.Timestamp
+	10, // 0: carryover.v1.StateEntry.manifest:type_name -> carryover.v1.Manifest
+	11, // 1: carryover.v1.StateEntry.update_time:type_name -> google.protobuf.Timestamp
+	11, // 2: carryover.v1.StateEntry.expire_time:type_name -> google.protobuf.Timestamp
 	0,  // 3: carryover.v1.GetStateResponse.entry:type_name -> carryover.v1.StateEntry
-	9,  // 4: carryover.v1.PutStateRequest.replay:type_name -> carryover.v1.Replay
-	7,  // 5: carryover.v1.PutStateRequest.manifest:type_name -> carryover.v1.Manifest
+	12, // 4: carryover.v1.PutStateRequest.replay:type_name -> carryover.v1.Replay
+	10, // 5: carryover.v1.PutStateRequest.manifest:type_name -> carryover.v1.Manifest
 	0,  // 6: carryover.v1.PutStateResponse.entry:type_name -> carryover.v1.StateEntry
-	1,  // 7: carryover.v1.WorkingService.GetState:input_type -> carryover.v1.GetStateRequest
-	3,  // 8: carryover.v1.WorkingService.PutState:input_type -> carryover.v1.PutStateRequest
-	5,  // 9: carryover.v1.WorkingService.DeleteState:input_type -> carryover.v1.DeleteStateRequest
-	2,  // 10: carryover.v1.WorkingService.GetState:output_type -> carryover.v1.GetStateResponse
-	4,  // 11: carryover.v1.WorkingService.PutState:output_type -> carryover.v1.PutStateResponse
-	6,  // 12: carryover.v1.WorkingService.DeleteState:output_type -> carryover.v1.DeleteStateResponse
-	10, // [10:13] is the sub-list for method output_type
-	7,  // [7:10] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	9,  // 7: carryover.v1.ListStateEntriesResponse.items:type_name -> carryover.v1.ListStateEntriesResponse.Item
+	0,  // 8: carryover.v1.ListStateEntriesResponse.Item.entry:type_name -> carryover.v1.StateEntry
+	1,  // 9: carryover.v1.WorkingService.GetState:input_type -> carryover.v1.GetStateRequest
+	3,  // 10: carryover.v1.WorkingService.PutState:input_type -> carryover.v1.PutStateRequest
+	5,  // 11: carryover.v1.WorkingService.DeleteState:input_type -> carryover.v1.DeleteStateRequest
+	7,  // 12: carryover.v1.WorkingService.ListStateEntries:input_type -> carryover.v1.ListStateEntriesRequest
+	2,  // 13: carryover.v1.WorkingService.GetState:output_type -> carryover.v1.GetStateResponse
+	4,  // 14: carryover.v1.WorkingService.PutState:output_type -> carryover.v1.PutStateResponse
+	6,  // 15: carryover.v1.WorkingService.DeleteState:output_type -> carryover.v1.DeleteStateResponse
+	8,  // 16: carryover.v1.WorkingService.ListStateEntries:output_type -> carryover.v1.ListStateEntriesResponse
+	13, // [13:17] is the sub-list for method output_type
+	9,  // [9:13] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_carryover_v1_working_proto_init() }
@@ -592,7 +787,7 @@ func file_carryover_v1_working_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_carryover_v1_working_proto_rawDesc), len(file_carryover_v1_working_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

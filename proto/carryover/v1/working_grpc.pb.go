@@ -19,9 +19,10 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	WorkingService_GetState_FullMethodName    = "/carryover.v1.WorkingService/GetState"
-	WorkingService_PutState_FullMethodName    = "/carryover.v1.WorkingService/PutState"
-	WorkingService_DeleteState_FullMethodName = "/carryover.v1.WorkingService/DeleteState"
+	WorkingService_GetState_FullMethodName         = "/carryover.v1.WorkingService/GetState"
+	WorkingService_PutState_FullMethodName         = "/carryover.v1.WorkingService/PutState"
+	WorkingService_DeleteState_FullMethodName      = "/carryover.v1.WorkingService/DeleteState"
+	WorkingService_ListStateEntries_FullMethodName = "/carryover.v1.WorkingService/ListStateEntries"
 )
 
 // WorkingServiceClient is the client API for WorkingService service.
@@ -36,6 +37,8 @@ type WorkingServiceClient interface {
 	PutState(ctx context.Context, in *PutStateRequest, opts ...grpc.CallOption) (*PutStateResponse, error)
 	// DeleteState succeeds if the entry is already gone, unless a revision is given.
 	DeleteState(ctx context.Context, in *DeleteStateRequest, opts ...grpc.CallOption) (*DeleteStateResponse, error)
+	// ListStateEntries lists the entries of a conversation or a user, last written first. It needs a curator's or an admin's key.
+	ListStateEntries(ctx context.Context, in *ListStateEntriesRequest, opts ...grpc.CallOption) (*ListStateEntriesResponse, error)
 }
 
 type workingServiceClient struct {
@@ -76,6 +79,16 @@ func (c *workingServiceClient) DeleteState(ctx context.Context, in *DeleteStateR
 	return out, nil
 }
 
+func (c *workingServiceClient) ListStateEntries(ctx context.Context, in *ListStateEntriesRequest, opts ...grpc.CallOption) (*ListStateEntriesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListStateEntriesResponse)
+	err := c.cc.Invoke(ctx, WorkingService_ListStateEntries_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // WorkingServiceServer is the server API for WorkingService service.
 // All implementations must embed UnimplementedWorkingServiceServer
 // for forward compatibility.
@@ -88,6 +101,8 @@ type WorkingServiceServer interface {
 	PutState(context.Context, *PutStateRequest) (*PutStateResponse, error)
 	// DeleteState succeeds if the entry is already gone, unless a revision is given.
 	DeleteState(context.Context, *DeleteStateRequest) (*DeleteStateResponse, error)
+	// ListStateEntries lists the entries of a conversation or a user, last written first. It needs a curator's or an admin's key.
+	ListStateEntries(context.Context, *ListStateEntriesRequest) (*ListStateEntriesResponse, error)
 	mustEmbedUnimplementedWorkingServiceServer()
 }
 
@@ -106,6 +121,9 @@ func (UnimplementedWorkingServiceServer) PutState(context.Context, *PutStateRequ
 }
 func (UnimplementedWorkingServiceServer) DeleteState(context.Context, *DeleteStateRequest) (*DeleteStateResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteState not implemented")
+}
+func (UnimplementedWorkingServiceServer) ListStateEntries(context.Context, *ListStateEntriesRequest) (*ListStateEntriesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListStateEntries not implemented")
 }
 func (UnimplementedWorkingServiceServer) mustEmbedUnimplementedWorkingServiceServer() {}
 func (UnimplementedWorkingServiceServer) testEmbeddedByValue()                        {}
@@ -182,6 +200,24 @@ func _WorkingService_DeleteState_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _WorkingService_ListStateEntries_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListStateEntriesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(WorkingServiceServer).ListStateEntries(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: WorkingService_ListStateEntries_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(WorkingServiceServer).ListStateEntries(ctx, req.(*ListStateEntriesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // WorkingService_ServiceDesc is the grpc.ServiceDesc for WorkingService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -200,6 +236,10 @@ var WorkingService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "DeleteState",
 			Handler:    _WorkingService_DeleteState_Handler,
+		},
+		{
+			MethodName: "ListStateEntries",
+			Handler:    _WorkingService_ListStateEntries_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

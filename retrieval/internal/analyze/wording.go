@@ -1,9 +1,11 @@
 package analyze
 
 import (
-	"slices"
+	"bytes"
 	"strings"
 	"unicode"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 var (
@@ -18,27 +20,48 @@ var (
 
 // Wording is the words of a text that carry what it says, folded and in order.
 type Wording struct {
-	words []string
+	words []word
 	signs string // the symbols that tell C++ from C#, and -5 from 5
 	asks  bool
 }
 
+// word is a hash, whose lowest bit is set if adding the word changes what a text says.
+type word uint64
+
+func wordOf(text []byte) word {
+	w := word(xxhash.Sum64(text)) << 1
+	if len(text) <= 2 || negations[string(text)] || bytes.ContainsFunc(text, unicode.IsNumber) {
+		w |= 1
+	}
+	return w
+}
+
+func (w word) decisive() bool { return w&1 == 1 }
+
 // WordingOf analyzes a text.
 func WordingOf(text string) Wording {
-	var all []string
-	words := scanner{emit: func(word []byte) { all = append(all, string(word)) }}
-	words.scan(asides.Replace(strings.ToLower(text)))
-	w := Wording{words: slices.DeleteFunc(slices.Clone(all), func(word string) bool { return fillers[word] })}
-	if len(w.words) == 0 {
-		w.words = all
+	const bytesPerWord = 5
+	w := Wording{words: make([]word, 0, len(text)/bytesPerWord), signs: signsIn(text), asks: strings.ContainsAny(text, questionMarks)}
+	var onlyFillers []word
+	words := scanner{emit: func(text []byte) {
+		if !fillers[string(text)] {
+			w.words = append(w.words, wordOf(text))
+		} else if len(w.words) == 0 {
+			onlyFillers = append(onlyFillers, wordOf(text))
+		}
+	}}
+	if words.scan(asides.Replace(strings.ToLower(text))); len(w.words) == 0 {
+		w.words = onlyFillers
 	}
-	w.signs, w.asks = signsIn(text), strings.ContainsAny(text, questionMarks)
 	return w
 }
 
 func signsIn(text string) string {
 	var signs []rune
 	for i, r := range text {
+		if r == ' ' || 'a' <= r && r <= 'z' {
+			continue
+		}
 		minus := r == '-' && i+1 < len(text) && '0' <= text[i+1] && text[i+1] <= '9'
 		if minus || r == '#' || r == '%' || unicode.In(r, unicode.Sm, unicode.Sc) {
 			signs = append(signs, r)
@@ -64,7 +87,7 @@ func (w Wording) Repeats(other Wording) bool {
 	for _, word := range long {
 		if len(short) > 0 && word == short[0] {
 			short = short[1:]
-		} else if len(word) <= 2 || negations[word] || strings.ContainsFunc(word, unicode.IsNumber) {
+		} else if word.decisive() {
 			return false
 		}
 	}

@@ -30,7 +30,7 @@ type matrix struct {
 
 type chunk struct {
 	scales [chunkRows]float32 // zero for an empty row
-	levels []byte             // nil until a row is set
+	levels []byte             // nil until a row is set; a table's first chunk stops at its last row, as most tables are tiny
 }
 
 func padded(width int) int { return (width + lanes - 1) / lanes * lanes }
@@ -72,9 +72,14 @@ func (t *Table) store(row int, scale float32, levels []byte) {
 		m.chunks = append(m.chunks, make([]chunk, missing)...)
 		t.bytes += (cap(m.chunks) - before) * int(unsafe.Sizeof(chunk{}))
 	}
-	if c := &m.chunks[row/chunkRows]; c.levels == nil {
-		c.levels = make([]byte, chunkRows*padded(m.width))
-		t.bytes += len(c.levels)
+	rows := chunkRows
+	if row < chunkRows {
+		rows = row + 1
+	}
+	if c := &m.chunks[row/chunkRows]; len(c.levels) < rows*padded(m.width) {
+		grown := make([]byte, rows*padded(m.width))
+		t.bytes += len(grown) - copy(grown, c.levels)
+		c.levels = grown
 	}
 	toScale, toLevels := m.at(row)
 	*toScale = scale
@@ -87,7 +92,7 @@ func (t *Table) find(width int) int {
 
 // at returns where a row is kept, or nil if it has no place yet.
 func (m matrix) at(row int) (scale *float32, levels []byte) {
-	if row/chunkRows >= len(m.chunks) || m.chunks[row/chunkRows].levels == nil {
+	if row/chunkRows >= len(m.chunks) || len(m.chunks[row/chunkRows].levels) <= row%chunkRows*padded(m.width) {
 		return nil, nil
 	}
 	c, i := &m.chunks[row/chunkRows], row%chunkRows
@@ -113,7 +118,11 @@ func (t *Table) Cosines(query []float32, out []float32) {
 		if c.levels == nil {
 			continue
 		}
-		dotRows(probe, c.levels, &dots)
+		rows := c.levels
+		if missing := chunkRows*len(probe) - len(rows); missing > 0 {
+			rows = append(slices.Clip(rows), make([]byte, missing)...)
+		}
+		dotRows(probe, rows, &dots)
 		for j, scale := range &c.scales {
 			if scale != 0 {
 				out[n*chunkRows+j] = float32(dots[j]) * scale * queryScale

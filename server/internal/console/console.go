@@ -19,6 +19,8 @@ const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; 
 
 type console struct {
 	admin         pb.AdminServiceClient
+	sessions      pb.SessionServiceClient
+	working       pb.WorkingServiceClient
 	access        pb.AccessServiceClient
 	semantic      pb.SemanticServiceClient
 	episodic      pb.EpisodicServiceClient
@@ -38,6 +40,7 @@ func Handler(conn grpc.ClientConnInterface, log *slog.Logger) http.Handler {
 		admin: pb.NewAdminServiceClient(conn), access: pb.NewAccessServiceClient(conn), semantic: pb.NewSemanticServiceClient(conn),
 		episodic: pb.NewEpisodicServiceClient(conn), conversations: pb.NewConversationServiceClient(conn),
 		tasks: pb.NewTaskServiceClient(conn), approvals: pb.NewApprovalServiceClient(conn), recall: pb.NewRecallServiceClient(conn),
+		sessions: pb.NewSessionServiceClient(conn), working: pb.NewWorkingServiceClient(conn),
 		erasure: pb.NewErasureServiceClient(conn), archive: pb.NewArchiveServiceClient(conn), log: log,
 	}
 	routes := http.NewServeMux()

@@ -57,8 +57,8 @@ func (v *visit) showConversation() error {
 	fetch(v, &calls, &siblings, v.conversations.ListConversations, &pb.ListConversationsRequest{User: user, PageSize: longestList})
 	fetch(v, &calls, &p.Subagents, v.conversations.ListConversations, &pb.ListConversationsRequest{User: user, Parent: id})
 	fetch(v, &calls, &p.Summaries, v.episodic.ListSummaries, &pb.ListSummariesRequest{User: user, Conversation: id, PageSize: longestList})
-	fetch(v, &calls, &p.State, v.admin.ListStateEntries, &pb.ListStateEntriesRequest{User: user, Conversation: id})
-	fetch(v, &calls, &p.StateOfTheUser, v.admin.ListStateEntries, &pb.ListStateEntriesRequest{User: user})
+	fetch(v, &calls, &p.State, v.working.ListStateEntries, &pb.ListStateEntriesRequest{User: user, Conversation: id})
+	fetch(v, &calls, &p.StateOfTheUser, v.working.ListStateEntries, &pb.ListStateEntriesRequest{User: user})
 	fetch(v, &calls, &p.Tasks, v.tasks.ListTasks, &pb.ListTasksRequest{User: user, Conversation: id})
 	fetch(v, &calls, &p.Approvals, v.approvals.ListApprovals, &pb.ListApprovalsRequest{User: user, Conversation: id})
 	if err := calls.Wait(); err != nil {
@@ -84,7 +84,7 @@ func (v *visit) readTranscript(p *conversationPage) error {
 		from, back = cited, leadIn
 	}
 	// Each side reads at least one turn, to learn whether there is a page that way.
-	earlier, err := read(max(back, 1), &pb.EventRange{BeforeSeq: from, Reverse: true})
+	earlier, err := read(max(back, 1), &pb.EventRange{BeforeSeq: from, NewestFirst: true})
 	if err != nil {
 		return err
 	}

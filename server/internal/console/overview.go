@@ -50,7 +50,7 @@ func (v *visit) retryDigests() error {
 
 func (v *visit) showScopes() error {
 	scopes, err := v.admin.ListScopes(v.ctx, &pb.ListScopesRequest{
-		Spaces: v.Form.Has("spaces"), Query: v.Form.Get("q"), PageSize: pageSize, PageToken: v.Form.Get("page"),
+		Shared: v.Form.Has("spaces"), Query: v.Form.Get("q"), PageSize: pageSize, PageToken: v.Form.Get("page"),
 	})
 	if err != nil {
 		return err

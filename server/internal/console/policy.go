@@ -13,7 +13,7 @@ type policyPage struct {
 	Draft string
 	Base  int64
 	Valid bool
-	Trial *pb.DryRunResponse
+	Trial *pb.TryPolicyResponse
 }
 
 func (v *visit) showPolicy() error { return v.renderPolicy(policyPage{}) }
@@ -42,10 +42,10 @@ func (v *visit) submitPolicy() error {
 	)
 	switch v.Form.Get("action") {
 	case "check":
-		_, err = v.admin.SetPolicy(v.ctx, &pb.SetPolicyRequest{Yaml: draft, ValidateOnly: true})
+		_, err = v.admin.SetPolicy(v.ctx, &pb.SetPolicyRequest{Yaml: draft, DryRun: true})
 		p.Valid = true
 	case "try":
-		p.Trial, err = v.semantic.DryRun(v.ctx, &pb.DryRunRequest{Policy: draft, Text: v.typed("text"), User: v.Form.Get("against")})
+		p.Trial, err = v.semantic.TryPolicy(v.ctx, &pb.TryPolicyRequest{Policy: draft, Text: v.typed("text"), User: v.Form.Get("against")})
 	case "save":
 		if _, err = v.admin.SetPolicy(v.ctx, &pb.SetPolicyRequest{Yaml: draft, ExpectedVersion: new(v.number("base"))}); err == nil {
 			return v.redirect(link("policy", "done", "policy"))

@@ -35,7 +35,7 @@ func signedIn(p page) page {
 			return v.redirect(link("sign-in", "next", v.Next()))
 		}
 		v.present(cookie.Value)
-		if v.Me, err = v.admin.GetSession(v.ctx, &pb.GetSessionRequest{}); err != nil {
+		if v.Me, err = v.sessions.GetSession(v.ctx, &pb.GetSessionRequest{}); err != nil {
 			if status.Code(err) == codes.Unauthenticated {
 				v.setCookie("", -1)
 			}
@@ -98,7 +98,7 @@ func (v *visit) signIn() error {
 		return status.Error(codes.Unauthenticated, "that is not a key: check that it was copied whole and alone")
 	}
 	v.present(secret)
-	session, err := v.admin.CreateSession(v.ctx, &pb.CreateSessionRequest{})
+	session, err := v.sessions.CreateSession(v.ctx, &pb.CreateSessionRequest{})
 	if status.Code(err) == codes.PermissionDenied {
 		err = status.Error(codes.PermissionDenied, "the console needs an admin's or a curator's key that is not bound to one user")
 	}
@@ -110,7 +110,7 @@ func (v *visit) signIn() error {
 }
 
 func (v *visit) signOut() error {
-	if _, err := v.admin.DeleteSession(v.ctx, &pb.DeleteSessionRequest{}); err != nil {
+	if _, err := v.sessions.DeleteSession(v.ctx, &pb.DeleteSessionRequest{}); err != nil {
 		return err
 	}
 	v.setCookie("", -1)

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -16,16 +17,18 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/carryover-memory/carryover/memory"
 	routes "github.com/carryover-memory/carryover/server/internal/gateway/carryover/v1"
 	"github.com/carryover-memory/carryover/server/internal/intercept"
 )
 
-// New returns the handler of the routes in proto/http.yaml.
+// The library keeps its parser in a global, which a second server in this process must not write while the first reads it.
+var parseQueriesStrictly = sync.OnceFunc(func() { runtime.NewServeMux(runtime.SetQueryParameterParser(strictQuery{})) })
+
+// New returns the handler of the routes in proto/http.yaml. It belongs behind Guard, which bounds the bodies.
 func New(ctx context.Context, conn *grpc.ClientConn) (http.Handler, error) {
+	parseQueriesStrictly()
 	mux := runtime.NewServeMux(
 		runtime.WithMarshalerOption(runtime.MIMEWildcard, newStrictJSON()),
-		runtime.SetQueryParameterParser(strictQuery{}),
 		runtime.WithDisablePathLengthFallback(),
 		runtime.WithIncomingHeaderMatcher(noHeaders), // Authorization always passes
 		runtime.WithOutgoingHeaderMatcher(noHeaders),
@@ -44,6 +47,7 @@ func New(ctx context.Context, conn *grpc.ClientConn) (http.Handler, error) {
 		routes.RegisterRecallServiceHandler(ctx, mux, conn),
 		routes.RegisterSummarizerServiceHandler(ctx, mux, conn),
 		routes.RegisterAdminServiceHandler(ctx, mux, conn),
+		routes.RegisterSessionServiceHandler(ctx, mux, conn),
 		routes.RegisterAccessServiceHandler(ctx, mux, conn),
 		routes.RegisterErasureServiceHandler(ctx, mux, conn),
 		routes.RegisterImportServiceHandler(ctx, mux, conn),
@@ -53,13 +57,12 @@ func New(ctx context.Context, conn *grpc.ClientConn) (http.Handler, error) {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
-		if key := r.Header.Get("Authorization"); key == "" || strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }) {
-			// There is no point in parsing the body.
+		if key := bearer(r); key == "" || strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }) {
+			// Guard has checked no key for this body, and found it no room.
 			writeError(r.Context(), mux, newStrictJSON(), w, r,
 				intercept.Status(codes.Unauthenticated, "KEY_MISSING", `the request has no usable key: send "Authorization: Bearer KEY"`))
 			return
 		}
-		r.Body = http.MaxBytesReader(w, r.Body, memory.MaxRequestBytes)
 		mux.ServeHTTP(w, r)
 	}), err
 }
@@ -72,12 +75,16 @@ func writeError(ctx context.Context, mux *runtime.ServeMux, marshaler runtime.Ma
 	if refusal.Code() == codes.InvalidArgument && len(refusal.Details()) == 0 {
 		err = intercept.Status(codes.InvalidArgument, "MALFORMED_REQUEST", refusal.Message())
 	}
+	setRetryAfter(w, refusal)
+	runtime.DefaultHTTPErrorHandler(ctx, mux, marshaler, w, r, err)
+}
+
+func setRetryAfter(w http.ResponseWriter, refusal *status.Status) {
 	for _, detail := range refusal.Details() {
 		if retry, ok := detail.(*errdetails.RetryInfo); ok {
 			w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(retry.GetRetryDelay().AsDuration().Seconds()))))
 		}
 	}
-	runtime.DefaultHTTPErrorHandler(ctx, mux, marshaler, w, r, err)
 }
 
 func writeRoutingError(ctx context.Context, mux *runtime.ServeMux, marshaler runtime.Marshaler, w http.ResponseWriter, r *http.Request, httpStatus int) {

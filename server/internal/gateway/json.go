@@ -35,7 +35,11 @@ func (*strictJSON) NewDecoder(r io.Reader) runtime.Decoder {
 		if err != nil || len(bytes.TrimSpace(body)) == 0 {
 			return err
 		}
-		if err := protojson.Unmarshal(body, into.(proto.Message)); err != nil {
+		message := into.(proto.Message)
+		if err := checkItems(body, message.ProtoReflect().Descriptor()); err != nil {
+			return err
+		}
+		if err := protojson.Unmarshal(body, message); err != nil {
 			return explain(body, err)
 		}
 		return nil

@@ -32,9 +32,13 @@ func (strictQuery) Parse(message proto.Message, values url.Values, filter *utili
 	return (&runtime.DefaultQueryParser{}).Parse(message, values, filter)
 }
 
+func fieldNamed(message protoreflect.MessageDescriptor, name string) protoreflect.FieldDescriptor {
+	return cmp.Or(message.Fields().ByJSONName(name), message.Fields().ByName(protoreflect.Name(name)))
+}
+
 // hasField follows a path such as range.afterSeq.
 func hasField(message protoreflect.MessageDescriptor, path string) bool {
 	name, rest, nested := strings.Cut(path, ".")
-	field := cmp.Or(message.Fields().ByJSONName(name), message.Fields().ByName(protoreflect.Name(name)))
+	field := fieldNamed(message, name)
 	return field != nil && (!nested || (field.Message() != nil && hasField(field.Message(), rest)))
 }

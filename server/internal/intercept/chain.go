@@ -12,6 +12,7 @@ import (
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/logging"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/recovery"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/selector"
+	"golang.org/x/time/rate"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
@@ -22,24 +23,26 @@ import (
 )
 
 // Chain returns the interceptors as server options.
-func Chain(a *app.App, log *slog.Logger) []grpc.ServerOption {
-	logged := []logging.Option{logging.WithLogOnEvents(logging.FinishCall), logging.WithLevels(logLevel)}
+func Chain(ad *Admission) []grpc.ServerOption {
+	log := ad.log
+	logged := []logging.Option{logging.WithLogOnEvents(logging.FinishCall), logging.WithLevels(logLevels())}
 	recovered := recovery.WithRecoveryHandler(app.PanicError)
 	return []grpc.ServerOption{
+		grpc.InTapHandle(interruptible),
 		grpc.ChainUnaryInterceptor(
 			logging.UnaryServerInterceptor(callLogger(log), logged...), // first, so that refusals are logged
 			translateErrors(log),
 			recovery.UnaryServerInterceptor(recovered),
 			boundDeadline, // before auth, which asks the database
-			selector.UnaryServerInterceptor(auth.UnaryServerInterceptor(authenticate(a)), needsKey),
-			validate, // after auth, so that strangers are told nothing
+			selector.UnaryServerInterceptor(auth.UnaryServerInterceptor(ad.authenticate), needsKey),
+			selector.UnaryServerInterceptor(ad.unary, needsKey), // after auth, so that strangers are neither read nor told anything
 		),
 		grpc.ChainStreamInterceptor(
 			logging.StreamServerInterceptor(callLogger(log), logged...),
 			translateStreamErrors(log),
 			recovery.StreamServerInterceptor(recovered),
-			selector.StreamServerInterceptor(auth.StreamServerInterceptor(authenticate(a)), needsKey),
-			validateStream,
+			selector.StreamServerInterceptor(auth.StreamServerInterceptor(ad.authenticate), needsKey),
+			selector.StreamServerInterceptor(ad.stream, needsKey),
 		),
 	}
 }
@@ -49,15 +52,13 @@ var needsKey = selector.MatchFunc(func(_ context.Context, call interceptors.Call
 	return !strings.HasPrefix(call.Service, "grpc.health.") && !strings.HasPrefix(call.Service, "grpc.reflection.")
 })
 
-func authenticate(a *app.App) auth.AuthFunc {
-	return func(ctx context.Context) (context.Context, error) {
-		secret, _ := auth.AuthFromMD(ctx, "bearer") // Authenticate explains a missing key
-		caller, err := a.Authenticate(ctx, strings.TrimSpace(secret))
-		if err == nil && len(metadata.ValueFromIncomingContext(ctx, assistant.AsAgentHeader)) > 0 {
-			caller, err = caller.AsAgent()
-		}
-		return app.WithCaller(ctx, caller), err
+func (ad *Admission) authenticate(ctx context.Context) (context.Context, error) {
+	secret, _ := auth.AuthFromMD(ctx, "bearer") // Authenticate explains a missing key
+	caller, err := ad.checkKey(ctx, secret, ad.app.Authenticate)
+	if err == nil && len(metadata.ValueFromIncomingContext(ctx, assistant.AsAgentHeader)) > 0 {
+		caller, err = caller.AsAgent()
 	}
+	return context.WithValue(app.WithCaller(ctx, caller), tenantKey{}, caller.Tenant), err
 }
 
 // loggedFields leaves out the error's text, which may quote the request.
@@ -91,9 +92,13 @@ func peerAddress(ctx context.Context) string {
 	return from.Addr.String()
 }
 
-func logLevel(code codes.Code) logging.Level {
-	if code == codes.OK {
-		return logging.LevelDebug
+// logLevels shows one refusal for load each second, because logging them all would add to it.
+func logLevels() logging.CodeToLevel {
+	refusals := rate.NewLimiter(1, 1)
+	return func(code codes.Code) logging.Level {
+		if code == codes.OK || (code == codes.ResourceExhausted && !refusals.Allow()) {
+			return logging.LevelDebug
+		}
+		return logging.DefaultServerCodeToLevel(code)
 	}
-	return logging.DefaultServerCodeToLevel(code)
 }

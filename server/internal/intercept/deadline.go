@@ -20,7 +20,7 @@ var longCalls = []string{
 	pb.EpisodicService_AppendEvents_FullMethodName,
 	pb.ConversationService_CreateConversation_FullMethodName,
 	pb.SemanticService_ForgetFact_FullMethodName,
-	pb.SemanticService_DryRun_FullMethodName,
+	pb.SemanticService_TryPolicy_FullMethodName,
 	pb.ErasureService_EraseEvents_FullMethodName,
 	pb.ErasureService_EraseConversation_FullMethodName,
 	pb.ErasureService_EraseUser_FullMethodName,
@@ -40,7 +40,7 @@ func boundDeadline(ctx context.Context, req any, info *grpc.UnaryServerInfo, han
 	defer cancel()
 	reply, err := handler(ctx, req)
 	if err != nil && ctx.Err() != nil {
-		return nil, ctx.Err() // whatever a driver made of being interrupted
+		return nil, context.Cause(ctx) // whatever a driver made of being interrupted
 	}
 	return reply, err
 }

@@ -42,7 +42,7 @@ func translateErrors(log *slog.Logger) grpc.UnaryServerInterceptor {
 func translateStreamErrors(log *slog.Logger) grpc.StreamServerInterceptor {
 	return func(server any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
 		if err := handler(server, stream); err != nil {
-			return toStatus(stream.Context(), log, info.FullMethod, cmp.Or(stream.Context().Err(), err))
+			return toStatus(stream.Context(), log, info.FullMethod, cmp.Or(context.Cause(stream.Context()), err))
 		}
 		return nil
 	}
@@ -67,6 +67,14 @@ func toStatus(ctx context.Context, log *slog.Logger, method string, err error) e
 	}
 	log.ErrorContext(ctx, "a call failed", "method", method, "error", err)
 	return Status(codes.Internal, "INTERNAL", "the server failed; its log has the cause")
+}
+
+// Refusal is the status for a request that could not be read.
+func Refusal(err error) error {
+	if known, ok := errors.AsType[*memory.Error](err); ok {
+		return domainStatus(known)
+	}
+	return Refusal(errCutShort)
 }
 
 func domainStatus(known *memory.Error) error {

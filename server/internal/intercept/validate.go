@@ -1,13 +1,11 @@
 package intercept
 
 import (
-	"context"
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"google.golang.org/grpc"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -18,39 +16,9 @@ import (
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 )
 
-func validate(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
-	if err := checkRequest(req); err != nil {
-		return nil, err
-	}
-	return handler(ctx, req)
-}
-
-func validateStream(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
-	return handler(server, validatedStream{stream})
-}
-
-type validatedStream struct{ grpc.ServerStream }
-
-func (s validatedStream) RecvMsg(req any) error {
-	if err := s.ServerStream.RecvMsg(req); err != nil {
-		return err
-	}
-	return checkRequest(req)
-}
-
 // checkRequest holds a request to the FieldRules in its proto. No message quotes a value, which may be content.
 func checkRequest(req any) error {
-	message, ok := req.(proto.Message)
-	if !ok {
-		return nil
-	}
-	if err := checkMessage("", message.ProtoReflect()); err != nil {
-		return err
-	}
-	if size := proto.Size(message); size > memory.MaxRequestBytes {
-		return memory.Invalidf("request", "is %d bytes, over the limit of %d (64 MiB)", size, memory.MaxRequestBytes)
-	}
-	return nil
+	return checkMessage("", req.(proto.Message).ProtoReflect())
 }
 
 func checkMessage(prefix string, message protoreflect.Message) error {
@@ -69,7 +37,7 @@ func checkMessage(prefix string, message protoreflect.Message) error {
 }
 
 func checkField(path string, field protoreflect.FieldDescriptor, message protoreflect.Message) error {
-	rules, _ := proto.GetExtension(field.Options(), pb.E_Rules).(*pb.FieldRules)
+	rules := rulesOf(field)
 	if !message.Has(field) {
 		if rules.GetRequired() {
 			return memory.Invalidf(path, "is required")
@@ -80,13 +48,25 @@ func checkField(path string, field protoreflect.FieldDescriptor, message protore
 		return checkValue(path, field, message.Get(field), rules)
 	}
 	list := message.Get(field).List()
-	if limit := int(rules.GetMaxItems()); limit > 0 && list.Len() > limit {
-		return memory.Invalidf(path, "has %d items, over the limit of %d", list.Len(), limit)
+	if err := checkLength(path, list.Len(), rules); err != nil {
+		return err
 	}
 	for i := range list.Len() {
 		if err := checkValue(fmt.Sprintf("%s[%d]", path, i), field, list.Get(i), rules); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+func rulesOf(field protoreflect.FieldDescriptor) *pb.FieldRules {
+	rules, _ := proto.GetExtension(field.Options(), pb.E_Rules).(*pb.FieldRules)
+	return rules
+}
+
+func checkLength(path string, length int, rules *pb.FieldRules) error {
+	if limit := int(rules.GetMaxItems()); limit > 0 && length > limit {
+		return memory.Invalidf(path, "has %d items, over the limit of %d", length, limit)
 	}
 	return nil
 }
@@ -99,7 +79,9 @@ func checkValue(path string, field protoreflect.FieldDescriptor, value protorefl
 	case []byte:
 		problem = checkSize(len(v), int(rules.GetMaxBytes()))
 	case int32, int64:
-		problem = checkNumber(float64(value.Int()), rules)
+		if field.Kind() != protoreflect.Sint32Kind { // the one type that is meant to go below zero
+			problem = checkNumber(float64(value.Int()), rules)
+		}
 	case float64:
 		problem = checkNumber(v, rules)
 	case protoreflect.EnumNumber:
@@ -129,8 +111,8 @@ func checkString(text string, rules *pb.FieldRules) string {
 		return "is blank"
 	case len(rules.GetIn()) > 0 && !slices.Contains(rules.GetIn(), text):
 		return "must be one of " + strings.Join(rules.GetIn(), ", ")
-	case rules.GetJson() && !json.Valid([]byte(text)):
-		return "is not valid JSON"
+	case rules.GetJson():
+		return cmp.Or(checkSize(len(text), int(rules.GetMaxBytes())), checkJSON(text))
 	}
 	return checkSize(len(text), int(rules.GetMaxBytes()))
 }

@@ -2,10 +2,10 @@ package rpc
 
 import (
 	"context"
-	"runtime/debug"
 	"time"
 
 	"github.com/carryover-memory/carryover/internal/app"
+	"github.com/carryover-memory/carryover/internal/release"
 	"github.com/carryover-memory/carryover/internal/store/control"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
@@ -20,7 +20,7 @@ type adminService struct {
 func (s adminService) GetStatus(ctx context.Context, _ *pb.GetStatusRequest) (*pb.GetStatusResponse, error) {
 	status, err := s.app.GetStatus(ctx)
 	return &pb.GetStatusResponse{
-		Version: version(), Database: status.Database, Model: s.model, ModelState: toEnum[pb.ModelState](status.ModelState), ModelError: status.ModelProblem,
+		Version: release.Version(), Database: status.Database, Model: s.model, ModelState: toEnum[pb.ModelState](status.ModelState), ModelError: status.ModelProblem,
 		Tenant: status.Tenant, PolicyVersion: status.PolicyVersion, Extractor: toEnum[pb.Origin](status.Extractor),
 		Users: status.Users, Conversations: status.Episodic.Conversations, Events: status.Episodic.Events,
 		CurrentFacts: status.Semantic.CurrentFacts, HeldFacts: status.Semantic.HeldFacts,
@@ -37,7 +37,7 @@ func (s adminService) GetPolicy(ctx context.Context, req *pb.GetPolicyRequest) (
 }
 
 func (s adminService) SetPolicy(ctx context.Context, req *pb.SetPolicyRequest) (*pb.SetPolicyResponse, error) {
-	policy, err := s.app.SetPolicy(ctx, app.PolicyChange{YAML: req.Yaml, ExpectedVersion: req.ExpectedVersion, ValidateOnly: req.ValidateOnly})
+	policy, err := s.app.SetPolicy(ctx, app.PolicyChange{YAML: req.Yaml, ExpectedVersion: req.ExpectedVersion, DryRun: req.DryRun})
 	return &pb.SetPolicyResponse{Policy: toPolicy(policy)}, err
 }
 
@@ -59,13 +59,6 @@ func (s adminService) CancelDigest(ctx context.Context, req *pb.CancelDigestRequ
 func (s adminService) ReplayDigests(ctx context.Context, req *pb.ReplayDigestsRequest) (*pb.ReplayDigestsResponse, error) {
 	ranges, err := s.app.ReplayDigests(ctx, req.User, req.Conversation)
 	return &pb.ReplayDigestsResponse{Ranges: ranges}, err
-}
-
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok {
-		return build.Main.Version
-	}
-	return ""
 }
 
 func toPolicy(p control.Policy) *pb.Policy {

@@ -6,13 +6,12 @@ import (
 	"github.com/carryover-memory/carryover/internal/app"
 	"github.com/carryover-memory/carryover/internal/store/control"
 	"github.com/carryover-memory/carryover/internal/store/semantic"
-	"github.com/carryover-memory/carryover/internal/store/working"
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 )
 
 func (s adminService) ListScopes(ctx context.Context, req *pb.ListScopesRequest) (*pb.ListScopesResponse, error) {
 	kind := control.UserScope
-	if req.Spaces {
+	if req.Shared {
 		kind = control.SpaceScope
 	}
 	page, err := s.app.ListScopes(ctx, kind, req.Query, pageOf(req))
@@ -31,13 +30,6 @@ func (s adminService) CountDecisions(ctx context.Context, req *pb.CountDecisions
 	counts, err := s.app.CountDecisions(ctx, int(req.Days))
 	return &pb.CountDecisionsResponse{Counts: each(counts, func(c semantic.DecisionCount) *pb.DecisionCount {
 		return &pb.DecisionCount{Day: toTimestamp(c.Day), Outcome: toEnum[pb.Outcome](c.Outcome), Count: c.Count}
-	})}, err
-}
-
-func (s adminService) ListStateEntries(ctx context.Context, req *pb.ListStateEntriesRequest) (*pb.ListStateEntriesResponse, error) {
-	page, err := s.app.ListStateEntries(ctx, req.User, req.Conversation, pageOf(req))
-	return &pb.ListStateEntriesResponse{NextPageToken: page.NextToken, Items: each(page.Items, func(e working.Sized) *pb.ListStateEntriesResponse_Item {
-		return &pb.ListStateEntriesResponse_Item{Entry: toStateEntry(e.StateEntry), ValueBytes: int64(e.Size)}
 	})}, err
 }
 

@@ -25,6 +25,9 @@ func (s archiveService) Export(req *pb.ExportRequest, stream pb.ArchiveService_E
 }
 
 func (s archiveService) Restore(stream pb.ArchiveService_RestoreServer) error {
+	if err := s.app.MayRestore(stream.Context()); err != nil { // or any key could keep the few places for restores, by sending nothing
+		return err
+	}
 	first, err := stream.Recv()
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err

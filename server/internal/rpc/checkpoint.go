@@ -168,18 +168,14 @@ func toChannels(names []string, versions map[string]string, values map[string]ch
 }
 
 func fromPendingWrite(given *pb.PendingWrite) checkpoint.Write {
-	w := checkpoint.Write{
+	return checkpoint.Write{
 		TaskID: given.TaskId, TaskPath: given.TaskPath, Index: given.Index, Channel: given.Channel, Value: fromTypedBytes(given.Value), Overwrite: given.Overwrite,
 	}
-	if given.Negative {
-		w.Index = -w.Index
-	}
-	return w
 }
 
 func toPendingWrite(w checkpoint.Write) *pb.PendingWrite {
 	return &pb.PendingWrite{
-		TaskId: w.TaskID, TaskPath: w.TaskPath, Index: max(w.Index, -w.Index), Negative: w.Index < 0, Channel: w.Channel, Value: toTypedBytes(w.Value),
+		TaskId: w.TaskID, TaskPath: w.TaskPath, Index: w.Index, Channel: w.Channel, Value: toTypedBytes(w.Value),
 	}
 }
 

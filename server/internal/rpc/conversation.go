@@ -29,7 +29,7 @@ func (s conversationService) CreateConversation(ctx context.Context, req *pb.Cre
 		User: req.User, Name: req.Conversation, Title: req.Title, Handle: fromHandle(req.Handle), JoinKeys: fromJoinKeys(req.JoinKeys),
 		Snapshot: snapshot, LearnFromSnapshot: req.LearnFromSnapshot, Request: requestOf(req),
 		Declaration: memory.Declaration{
-			Agent: req.Agent, History: fromEnum[memory.HistoryOwner](req.History), KeepCopy: req.KeepCopy, Standalone: req.Standalone,
+			Agent: req.Agent, History: fromEnum[memory.HistoryOwner](req.HistoryOwner), KeepCopy: req.KeepCopy, Standalone: req.Standalone,
 			Parent: req.Parent, ParentCallID: req.ParentCallId,
 		},
 	})
@@ -118,7 +118,7 @@ func toHandle(h memory.Handle) *pb.ProviderHandle {
 
 func toConversation(c app.Conversation) *pb.Conversation {
 	return &pb.Conversation{
-		User: c.User, Id: c.Name, Title: c.Title, Agent: c.Agent, History: toEnum[pb.HistoryOwner](c.History), KeepCopy: c.KeepCopy,
+		User: c.User, Id: c.Name, Title: c.Title, Agent: c.Agent, HistoryOwner: toEnum[pb.HistoryOwner](c.History), KeepCopy: c.KeepCopy,
 		Standalone: c.Standalone, Handle: toHandle(c.Handle), Parent: c.Parent, ParentCallId: c.ParentCallID,
 		ForkedFrom: c.ForkedFrom, ForkedAtSeq: c.ForkedAtSeq, LastSeq: c.LastSeq, ImportedFrom: c.ImportedFrom,
 		CreateTime: toTimestamp(c.CreatedAt), ActiveTime: toTimestamp(c.ActiveAt), CloseTime: toTimestamp(c.ClosedAt),

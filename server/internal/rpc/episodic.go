@@ -26,7 +26,7 @@ func (s episodicService) AppendEvents(ctx context.Context, req *pb.AppendEventsR
 	}
 	appended, err := s.app.AppendEvents(ctx, app.Append{
 		User: req.User, Conversation: req.Conversation, Events: events, Request: requestOf(req), Wait: req.Wait, ExpectedSeq: req.ExpectedSeq,
-		Assumed:  memory.Declaration{Agent: req.Agent, History: fromEnum[memory.HistoryOwner](req.History)},
+		Assumed:  memory.Declaration{Agent: req.Agent, History: fromEnum[memory.HistoryOwner](req.HistoryOwner)},
 		JoinKeys: fromJoinKeys(req.JoinKeys), Handle: fromHandle(req.Handle), Generation: req.Generation,
 	})
 	return toAppended(appended), err
@@ -117,7 +117,7 @@ func fromRange(r *pb.EventRange) app.EventRange {
 	if r == nil {
 		return app.EventRange{}
 	}
-	return app.EventRange{After: r.AfterSeq, Before: r.BeforeSeq, Last: optionalInt(r.Last), Reverse: r.Reverse}
+	return app.EventRange{After: r.AfterSeq, Before: r.BeforeSeq, Last: optionalInt(r.Last), Reverse: r.NewestFirst}
 }
 
 func toStoredEvent(e episodic.Event) *pb.Event { return toEvent(e.Event) }

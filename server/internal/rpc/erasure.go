@@ -70,7 +70,7 @@ func toReceipt(r app.Receipt) *pb.Receipt {
 func toErasure(e control.Erasure) *pb.Erasure {
 	erasure := &pb.Erasure{Id: e.ID, Time: toTimestamp(e.Time), Kind: string(e.Kind), Targets: e.Targets}
 	if e.Kind != control.ErasedTenant {
-		erasure.Scope = e.Scope.String()
+		erasure.ScopeId = e.Scope.String()
 	}
 	return erasure
 }

@@ -43,16 +43,16 @@ func toImportResult(result app.Result) *pb.ImportFactsResponse_Result {
 }
 
 func (s episodicService) importEvents(ctx context.Context, req *pb.AppendEventsRequest, events []app.NewEvent) (*pb.AppendEventsResponse, error) {
-	if req.ExpectedSeq != nil || req.Generation != nil || req.History != 0 || req.JoinKeys != nil || req.Handle != nil {
-		return nil, memory.Invalidf("imported", "cannot be given with expected_seq, generation, history, join_keys or handle")
+	if req.ExpectedSeq != nil || req.Generation != nil || req.HistoryOwner != 0 || req.JoinKeys != nil || req.Handle != nil {
+		return nil, memory.Invalidf("imported", "cannot be given with expected_seq, generation, history_owner, join_keys or handle")
 	}
 	from := req.Imported
 	imported, err := s.app.ImportEvents(ctx, app.ImportedEvents{
 		User: req.User, Conversation: req.Conversation, Events: events, Wait: req.Wait, Request: requestOf(req),
-		File: from.File, Title: from.Title, Chained: from.Chained, DryRun: from.DryRun,
+		File: from.File, Title: from.Title, Chained: from.HashChained, DryRun: from.DryRun,
 		Declaration: memory.Declaration{Agent: req.Agent, Standalone: from.Standalone},
 	})
 	resp := toAppended(imported.Appended)
-	resp.Conversation, resp.Known, resp.Renamed = imported.Conversation, imported.Known, imported.Renamed
+	resp.Imported = &pb.ImportedPlacement{Conversation: imported.Conversation, ExistingIndexes: imported.Known, RenamedIds: imported.Renamed}
 	return resp, err
 }

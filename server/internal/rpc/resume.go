@@ -20,7 +20,7 @@ func (s resumeService) OpenConversation(ctx context.Context, req *pb.OpenConvers
 	}
 	opened, err := s.app.OpenConversation(ctx, app.Opening{
 		User: req.User, Conversation: req.Conversation, Latest: req.Latest, Snapshot: snapshot,
-		Assumed: memory.Declaration{Agent: req.Agent, History: fromEnum[memory.HistoryOwner](req.History)},
+		Assumed: memory.Declaration{Agent: req.Agent, History: fromEnum[memory.HistoryOwner](req.HistoryOwner)},
 		Query:   req.Query, TokenBudget: int(orElse(req.TokenBudget, defaultWindowTokens)), Profile: req.Profile, Spaces: req.Spaces,
 		Current:   each(req.CurrentFacts, func(f *pb.CurrentFact) memory.Fact { return memory.Fact{Key: f.Key, Subject: f.Subject, Text: f.Text} }),
 		Authority: fromAuthority(req.Authority), JoinKeys: fromJoinKeys(req.JoinKeys),

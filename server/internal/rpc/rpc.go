@@ -24,6 +24,7 @@ func Register(server grpc.ServiceRegistrar, a *app.App, model string) {
 	pb.RegisterRecallServiceServer(server, recallService{app: a})
 	pb.RegisterSummarizerServiceServer(server, summarizerService{app: a})
 	pb.RegisterAdminServiceServer(server, adminService{app: a, model: model})
+	pb.RegisterSessionServiceServer(server, sessionService{app: a})
 	pb.RegisterAccessServiceServer(server, accessService{app: a})
 	pb.RegisterErasureServiceServer(server, erasureService{app: a})
 	pb.RegisterArchiveServiceServer(server, archiveService{app: a})

@@ -101,16 +101,16 @@ func (s semanticService) ListDecisions(ctx context.Context, req *pb.ListDecision
 	return &pb.ListDecisionsResponse{Decisions: each(page.Items, toDecision), NextPageToken: page.NextToken}, err
 }
 
-func (s semanticService) DryRun(ctx context.Context, req *pb.DryRunRequest) (*pb.DryRunResponse, error) {
+func (s semanticService) TryPolicy(ctx context.Context, req *pb.TryPolicyRequest) (*pb.TryPolicyResponse, error) {
 	said, err := parseTime("time", req.Time)
 	if err != nil {
 		return nil, err
 	}
-	redacted, results, err := s.app.DryRun(ctx, app.Trial{
+	redacted, results, err := s.app.TryPolicy(ctx, app.Trial{
 		Owner: ownerOf(req), Direct: req.Direct, Policy: req.Policy,
 		Event: memory.Event{Role: memory.Role(req.Role), Speaker: req.Speaker, Text: req.Text, Time: said},
 	})
-	return &pb.DryRunResponse{RedactedText: redacted, Judgements: each(results, toJudgement)}, err
+	return &pb.TryPolicyResponse{RedactedText: redacted, Judgements: each(results, toJudgement)}, err
 }
 
 type factRequest interface {

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/carryover-memory/carryover/internal/app"
+	"github.com/carryover-memory/carryover/internal/store/working"
 	"github.com/carryover-memory/carryover/memory"
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
 )
@@ -38,6 +39,13 @@ func (s workingService) DeleteState(ctx context.Context, req *pb.DeleteStateRequ
 		Entry: memory.StateEntry{Conversation: req.Conversation, Key: req.Key},
 	})
 	return &pb.DeleteStateResponse{}, err
+}
+
+func (s workingService) ListStateEntries(ctx context.Context, req *pb.ListStateEntriesRequest) (*pb.ListStateEntriesResponse, error) {
+	page, err := s.app.ListStateEntries(ctx, req.User, req.Conversation, pageOf(req))
+	return &pb.ListStateEntriesResponse{NextPageToken: page.NextToken, Items: each(page.Items, func(e working.Sized) *pb.ListStateEntriesResponse_Item {
+		return &pb.ListStateEntriesResponse_Item{Entry: toStateEntry(e.StateEntry), ValueBytes: int64(e.Size)}
+	})}, err
 }
 
 func toStateEntry(e memory.StateEntry) *pb.StateEntry {

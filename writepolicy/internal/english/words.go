@@ -155,17 +155,6 @@ var functionWords = NewSet(`a an the this that these those some any all each eve
 // IsFunctionWord reports whether a word carries grammar rather than content.
 func IsFunctionWord(word string) bool { return functionWords[word] }
 
-// ContentStems returns the stems of the words that are not function words.
-func ContentStems(words []string) []string {
-	var stems []string
-	for _, word := range words {
-		if !functionWords[word] {
-			stems = append(stems, Stem(word))
-		}
-	}
-	return stems
-}
-
 var (
 	negations   = NewSet("not no never nor neither none nothing nobody")
 	firstPerson = NewSet("i me my mine myself we us our ours")

@@ -1,5 +1,7 @@
 // Package phrase matches patterns of words in English text. It stands in for
 // regular expressions, which are slower and cannot see past contractions.
+// Unlike the tokens of package english, its words keep the marks, capitals and
+// possessives that patterns depend on.
 package phrase
 
 import (

@@ -22,7 +22,6 @@ from carryover._types.erasure import BeyondReach, Erasure, LayerCount, Receipt
 from carryover._types.events import Appended, Change, Event, Replaced, Role, Summary
 from carryover._types.facts import (
     Decision,
-    DryRun,
     Evidence,
     Fact,
     FactHistory,
@@ -32,6 +31,7 @@ from carryover._types.facts import (
     Origin,
     Outcome,
     Period,
+    PolicyTrial,
     Source,
     Space,
 )
@@ -73,7 +73,6 @@ __all__ = [
     "Decision",
     "Document",
     "DocumentMatch",
-    "DryRun",
     "Effect",
     "EffectState",
     "EntryKind",
@@ -109,6 +108,7 @@ __all__ = [
     "Period",
     "PermissionDeniedError",
     "Policy",
+    "PolicyTrial",
     "PreconditionError",
     "ProviderHandle",
     "RateLimit",

@@ -5,7 +5,7 @@ import functools
 import os
 from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeAlias, TypeVar, overload
 
 import grpc
 
@@ -14,9 +14,12 @@ from carryover._transport import Steps, Transport
 
 P = ParamSpec("P")
 T = TypeVar("T")
+File: TypeAlias = str | os.PathLike[str]
 
 DEFAULT_ADDRESS = "127.0.0.1:7411"
-_VARIABLES = ("CARRYOVER_GRPC_ADDR", "CARRYOVER_API_KEY", "CARRYOVER_TLS", "CARRYOVER_TLS_CA")
+_VARIABLES = tuple(
+    f"CARRYOVER_{name}" for name in ("GRPC_ADDR", "API_KEY", "TLS", "TLS_CA", "TLS_CLIENT_CERT", "TLS_CLIENT_KEY")
+)
 
 
 class Connection:
@@ -26,14 +29,18 @@ class Connection:
         key: str | None = None,
         *,
         tls: bool | grpc.ChannelCredentials | None = None,
-        tls_ca: str | os.PathLike[str] | None = None,
+        tls_ca: File | None = None,
+        tls_client_cert: File | None = None,
+        tls_client_key: File | None = None,
         timeout: float | None = None,
     ) -> None:
         """Connects on first use.
 
-        The address, key, tls and tls_ca default to CARRYOVER_GRPC_ADDR, CARRYOVER_API_KEY, CARRYOVER_TLS and
-        CARRYOVER_TLS_CA. `tls_ca` names a PEM file to trust, and implies `tls`. `timeout` is the seconds that a
-        call may take, retries included: by default a minute, or eleven for one that waits.
+        The address and key default to CARRYOVER_GRPC_ADDR and CARRYOVER_API_KEY, and the TLS settings to
+        CARRYOVER_TLS, CARRYOVER_TLS_CA and so on. `tls_ca` names a PEM file to trust, and `tls_client_cert` and
+        `tls_client_key` those to show a server that wants mutual TLS; the key may be in the certificate's file.
+        Each implies `tls`. `timeout` is the seconds that a call may take, retries included: by default a minute,
+        or eleven for one that waits.
         """
         address = address or os.environ.get("CARRYOVER_GRPC_ADDR") or DEFAULT_ADDRESS
         if address.startswith(("http://", "https://")):
@@ -44,7 +51,8 @@ class Connection:
                 "no usable key: pass key= or set CARRYOVER_API_KEY; `carryover keys create --role agent` makes one",
                 "UNAUTHENTICATED",
             )
-        self._transport = Transport(address, key, _credentials(tls, tls_ca), timeout)
+        credentials = _credentials(tls, tls_ca, tls_client_cert, tls_client_key)
+        self._transport = Transport(address, key, credentials, timeout)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._transport.address!r})"
@@ -57,17 +65,27 @@ class Connection:
 
 
 def _credentials(
-    tls: bool | grpc.ChannelCredentials | None, tls_ca: str | os.PathLike[str] | None
+    tls: bool | grpc.ChannelCredentials | None, ca: File | None, cert: File | None, key: File | None
 ) -> grpc.ChannelCredentials | None:
     if isinstance(tls, grpc.ChannelCredentials):
+        if ca or cert or key:
+            raise ValueError("give credentials as tls, or name PEM files, but not both")
         return tls
     if tls is not False:
-        tls_ca = tls_ca or os.environ.get("CARRYOVER_TLS_CA")
-    if tls_ca:
-        return grpc.ssl_channel_credentials(Path(tls_ca).read_bytes())
+        ca = ca or os.environ.get("CARRYOVER_TLS_CA")
+        cert = cert or os.environ.get("CARRYOVER_TLS_CLIENT_CERT")
+        key = key or os.environ.get("CARRYOVER_TLS_CLIENT_KEY")
+    if key and not cert:
+        raise ValueError("tls_client_key needs tls_client_cert")
     if tls is None:
         tls = os.environ.get("CARRYOVER_TLS", "").lower() not in ("", "0", "f", "false")
-    return grpc.ssl_channel_credentials() if tls else None
+    if not (tls or ca or cert):
+        return None
+    return grpc.ssl_channel_credentials(_read(ca), private_key=_read(key or cert), certificate_chain=_read(cert))
+
+
+def _read(file: File | None) -> bytes | None:
+    return Path(file).read_bytes() if file else None
 
 
 def transport_of(client: Connection | None) -> Transport:

@@ -28,7 +28,6 @@ Steps: TypeAlias = Generator[Message, Any, T]
 DEFAULT_TIMEOUT = 60.0
 WAIT_TIMEOUT = 660.0  # the server's own limit on a call that waits
 _RETRY_PAUSES = (0.1, 0.4, 1.0)
-_REPEATABLE = ("Get", "List", "Find", "Search", "Recall", "OpenConversation", "CompleteEffect")
 _CHANNEL_OPTIONS = (
     ("grpc.max_receive_message_length", 128 << 20),
     # A restarted server must be found again within the retry pauses.
@@ -54,11 +53,7 @@ def _method(request: Descriptor) -> _Method:
     for service in request.file.services_by_name.values():
         for method in service.methods:
             if method.input_type is request:
-                repeatable = (
-                    method.name.startswith(_REPEATABLE)
-                    or "request_id" in request.fields_by_name
-                    or bool(method.GetOptions().idempotency_level)
-                )
+                repeatable = "request_id" in request.fields_by_name or bool(method.GetOptions().idempotency_level)
                 reply = message_factory.GetMessageClass(method.output_type)
                 return _Method(f"/{service.full_name}/{method.name}", reply, repeatable)
     raise TypeError(f"no RPC takes a {request.name}")
@@ -86,7 +81,7 @@ class _Attempts:
         if isinstance(error, UnavailableError):
             pause = next(self._pauses, None)
         elif isinstance(error, OverloadedError) and error.retry_after is not None:
-            # A call that a rate limit refused did nothing. Callers who share a key must not come back together.
+            # A call that was refused with a delay did nothing. Callers who share a key must not come back together.
             pause = error.retry_after.total_seconds() * random.uniform(1, 1.25)
         if pause is None or pause >= self.time_left():
             raise error from None

@@ -9,7 +9,7 @@ from typing import Any
 import grpc
 
 from carryover._codec import build, read
-from carryover._errors import UnavailableError, translate
+from carryover._errors import OverloadedError, UnavailableError, translate
 from carryover._proto.episodic_pb2 import WatchEventsRequest
 from carryover._transport import Transport
 from carryover._types.events import Change
@@ -64,10 +64,12 @@ class Watch:
 
     def _recover(self, failure: grpc.RpcError) -> None:
         error = translate(failure, self._transport.address)
-        if not (self._begun and isinstance(error, UnavailableError)):  # a server that was never there is not waited for
+        delay = error.retry_after if isinstance(error, OverloadedError) else None
+        # A server that was never there is not waited for.
+        if not (delay or (self._begun and isinstance(error, UnavailableError))):
             raise error from None
         self._stream = None
-        self._stopped.wait(_RECONNECT_PAUSE)
+        self._stopped.wait(delay.total_seconds() if delay else _RECONNECT_PAUSE)
 
     def _stop(self) -> None:
         self._stopped.set()

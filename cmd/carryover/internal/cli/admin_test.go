@@ -41,18 +41,18 @@ func TestPolicy(t *testing.T) {
 	assert.Equal(t, standard, env.Output(t, "policy", "show"))
 	assertFails(t, env.Run(t, words("policy preset pirate")...), exitFailed, "support")
 	assertFails(t, env.Run(t, "policy", "check", tempFile(t, "roles: [user]\nknids: []\n")), exitFailed, "line 2")
-	assertFails(t, env.Run(t, "policy", "try", "--file", tempFile(t, ""), "Hi"), exitFailed, "is empty")
+	assertFails(t, env.Run(t, "policy", "try", "--policy", tempFile(t, ""), "Hi"), exitFailed, "is empty")
 
 	strict := tempFile(t, "kinds: [instruction]\nredact: {emails: true}\n")
 	assert.Contains(t, env.Output(t, "policy", "check", strict), "valid")
 	assert.Regexp(t, `words +I live in Oslo\.?\noutcome +store`, env.Output(t, "policy", "try", "Hello! I live in Oslo."))
-	assert.Regexp(t, `outcome +reject`, env.Output(t, "policy", "try", "--file", strict, "I live in Oslo."))
-	assertFails(t, env.Run(t, "policy", "try", "--file", strict, "Write to ana@example.com"), 0, "Write to [REDACTED")
+	assert.Regexp(t, `outcome +reject`, env.Output(t, "policy", "try", "--policy", strict, "I live in Oslo."))
+	assertFails(t, env.Run(t, "policy", "try", "--policy", strict, "Write to ana@example.com"), 0, "Write to [REDACTED")
 
 	assert.Contains(t, env.Pipe(t, coding, words("policy set -")...).Stdout, "Version 1 is in force")
 	assertFails(t, env.Run(t, words("policy set --expected-version 0", strict)...), exitFailed, "Read it again")
 	assert.Equal(t, coding, env.Output(t, "policy", "show"))
-	assert.Equal(t, standard, env.Output(t, words("policy show --version 0")...))
+	assert.Equal(t, standard, env.Output(t, words("policy show 0")...))
 }
 
 func TestDigests(t *testing.T) {

@@ -29,11 +29,13 @@ const (
 
 // connection is how a client command reaches its server.
 type connection struct {
-	addr    string
-	key     string
-	tls     bool
-	caFile  string
-	timeout time.Duration // zero until set
+	addr   string
+	key    string
+	tls    bool
+	caFile string
+	// certFile and keyFile are the client's own, for a server that asks for a certificate.
+	certFile, keyFile string
+	timeout           time.Duration // zero until set
 	// keyOrigin says where the key came from, for errors.
 	keyOrigin string
 }
@@ -41,8 +43,14 @@ type connection struct {
 func (c *connection) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.addr, "grpc-addr", server.DefaultGRPCAddr, "the server's gRPC `address`")
 	flags.StringVar(&c.key, "api-key", "", "the `key` to send (default: the operator's)")
+	c.addTransportFlags(flags)
+}
+
+func (c *connection) addTransportFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&c.tls, "tls", false, "connect over TLS")
 	flags.StringVar(&c.caFile, "tls-ca", "", "trust the certificates in this PEM `file`; implies --tls")
+	flags.StringVar(&c.certFile, "tls-client-cert", "", "show the server the certificate in this PEM `file`; implies --tls")
+	flags.StringVar(&c.keyFile, "tls-client-key", "", "its private key `file` (default: the same file)")
 	flags.Var(into(&c.timeout, "duration", parsePositiveDuration), "timeout", "the limit on each call (default 30s, or 10m for one that waits)")
 }
 
@@ -56,7 +64,9 @@ func parsePositiveDuration(text string) (time.Duration, error) {
 // expectWait lengthens the default timeout.
 func (c *connection) expectWait() { c.timeout = cmp.Or(c.timeout, waitTimeout) }
 
-func (c *connection) usesTLS() bool { return c.tls || c.caFile != "" }
+func (c *connection) usesTLS() bool {
+	return c.tls || c.caFile != "" || c.certFile != "" || c.keyFile != ""
+}
 
 // calling turns a function of a client into a command's RunE.
 func (a *app) calling(run func(ctx context.Context, c *client.Client, args []string) error) func(*cobra.Command, []string) error {
@@ -71,14 +81,9 @@ func (a *app) calling(run func(ctx context.Context, c *client.Client, args []str
 }
 
 func (c *connection) dial() (*client.Client, error) {
-	host, port, err := net.SplitHostPort(c.addr)
-	if err != nil || strings.Contains(c.addr, "/") {
-		return nil, usagef("--grpc-addr or CARRYOVER_GRPC_ADDR must be HOST:PORT with no scheme, such as %s", server.DefaultGRPCAddr)
-	}
-	// One variable serves both sides, and a server on every interface is on loopback too.
-	if ip, _ := netip.ParseAddr(host); host == "" || ip.IsUnspecified() {
-		host = "127.0.0.1"
-		c.addr = net.JoinHostPort(host, port)
+	host, err := resolveListenAddr("grpc-addr", &c.addr)
+	if err != nil {
+		return nil, err
 	}
 	if err := c.findKey(host); err != nil {
 		return nil, err
@@ -94,11 +99,25 @@ func (c *connection) dial() (*client.Client, error) {
 	return client.New(c.addr, c.key, options...)
 }
 
+// resolveListenAddr makes an address fit to dial, and returns its host. One variable
+// serves both sides, and a server on every interface is on loopback too.
+func resolveListenAddr(flag string, addr *string) (string, error) {
+	host, port, err := net.SplitHostPort(*addr)
+	if err != nil || strings.Contains(*addr, "/") {
+		return "", usagef("--%s or %s must be HOST:PORT with no scheme, such as %s", flag, variableName(flag), server.DefaultGRPCAddr)
+	}
+	if ip, _ := netip.ParseAddr(host); host == "" || ip.IsUnspecified() {
+		host = "127.0.0.1"
+		*addr = net.JoinHostPort(host, port)
+	}
+	return host, nil
+}
+
 func (c *connection) findKey(host string) error {
 	ip, _ := netip.ParseAddr(host)
 	switch {
 	case c.key != "":
-		c.keyOrigin = "--api-key or CARRYOVER_API_KEY"
+		c.keyOrigin = cmp.Or(c.keyOrigin, "--api-key or CARRYOVER_API_KEY")
 	case os.Getenv(adminKeyVariable) != "":
 		c.key, c.keyOrigin = os.Getenv(adminKeyVariable), adminKeyVariable
 	case !ip.IsLoopback() && !strings.EqualFold(host, "localhost"):
@@ -118,6 +137,17 @@ func (c *connection) findKey(host string) error {
 
 func (c *connection) tlsConfig() (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
+	if c.keyFile != "" && c.certFile == "" {
+		return nil, usagef("--tls-client-key needs --tls-client-cert")
+	}
+	if c.certFile != "" {
+		certificate, err := tls.LoadX509KeyPair(c.certFile, cmp.Or(c.keyFile, c.certFile))
+		if err != nil {
+			return nil, fmt.Errorf("loading --tls-client-cert and --tls-client-key: %w", err)
+		}
+		// Go would hold back a certificate from an authority that the server does not list, and the refusal would then mislead.
+		config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return &certificate, nil }
+	}
 	if c.caFile == "" {
 		return config, nil
 	}

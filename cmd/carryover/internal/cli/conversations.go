@@ -92,7 +92,7 @@ func (a *app) conversationsFind() *cobra.Command {
 func (a *app) conversationTable(conversations []*pb.Conversation) {
 	a.out.Table([]string{"USER", "ID", "AGENT", "HISTORY", "LAST SEQ", "ACTIVE", "LABELS", "TITLE"}, rows(conversations, func(c *pb.Conversation) []string {
 		return []string{
-			c.GetUser(), c.GetId(), c.GetAgent(), show.Enum(c.GetHistory()), fmt.Sprint(c.GetLastSeq()),
+			c.GetUser(), c.GetId(), c.GetAgent(), show.Enum(c.GetHistoryOwner()), fmt.Sprint(c.GetLastSeq()),
 			show.Time(c.GetActiveTime()), conversationLabels(c), c.GetTitle(),
 		}
 	}))
@@ -119,7 +119,7 @@ func (a *app) printHead(answer head, err error) error {
 			{Name: "user", Value: c.GetUser()},
 			{Name: "title", Value: c.GetTitle()},
 			{Name: "agent", Value: c.GetAgent()},
-			{Name: "history", Value: show.Enum(c.GetHistory())},
+			{Name: "history", Value: show.Enum(c.GetHistoryOwner())},
 			{Name: "labels", Value: conversationLabels(c)},
 			{Name: "handle", Value: handleName(handle)},
 			{Name: "parent", Value: c.GetParent()},
@@ -168,7 +168,7 @@ func (a *app) conversationsCreate() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use: "create", Short: "Declare a conversation, and who holds its history", Args: cobra.NoArgs,
-		Example: `  carryover conversations create --user ana --conversation private --history nobody
+		Example: `  carryover conversations create --user ana --conversation private --history-owner nobody
   carryover conversations create --user ana --provider openai --provider-response resp_123 --keep-copy`,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			req.Handle = ifSet(&handle)
@@ -177,7 +177,7 @@ func (a *app) conversationsCreate() *cobra.Command {
 	}
 	newConversationFlags(cmd, &req)
 	flags := cmd.Flags()
-	enumFlag(flags, &req.History, "history", "who holds the history")
+	enumFlag(flags, &req.HistoryOwner, "history-owner", "who holds the history")
 	flags.BoolVar(&req.KeepCopy, "keep-copy", false, "where the caller or a provider holds it, take appends as a copy to learn from")
 	flags.StringVar(&handle.Provider, "provider", "", "the `name` of the provider that holds it")
 	flags.StringVar(&handle.ConversationId, "provider-conversation", "", "the provider's `id` for the conversation")

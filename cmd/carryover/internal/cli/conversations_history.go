@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/protobuf/encoding/protojson"
 
 	"github.com/carryover-memory/carryover/client"
 	"github.com/carryover-memory/carryover/cmd/carryover/internal/show"
@@ -127,95 +125,4 @@ facts learned from them are still recalled. See 'facts forget' and 'erase'.`,
 
 func expectedSeqFlag(cmd *cobra.Command, target **int64) {
 	cmd.Flags().Var(optional(target, "int", parseCount[int64]), "expected-seq", "fail unless the conversation ends at this sequence")
-}
-
-func (a *app) conversationsSnapshot() *cobra.Command {
-	return group("snapshot", "Save a history as JSON, or load one back", a.snapshotSave(), a.snapshotLoad())
-}
-
-func (a *app) snapshotSave() *cobra.Command {
-	var req pb.GetSnapshotRequest
-	cmd := &cobra.Command{
-		Use: "save", Short: "Print a history as JSON", Args: cobra.NoArgs,
-		Example: "  carryover conversations snapshot save --user ana --conversation monday > monday.json",
-		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
-			resp, err := c.GetSnapshot(ctx, &req)
-			if err != nil {
-				return err
-			}
-			return a.out.JSON(resp.GetSnapshot())
-		}),
-	}
-	conversationFlags(cmd, &req.User, &req.Conversation)
-	return cmd
-}
-
-func (a *app) snapshotLoad() *cobra.Command {
-	var req pb.CreateConversationRequest
-	cmd := &cobra.Command{
-		Use: "load FILE", Short: "Start a conversation from a saved history; a FILE of - reads stdin", Args: cobra.ExactArgs(1),
-		Example: "  carryover conversations snapshot load --user ana --conversation restored monday.json",
-		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) (err error) {
-			if req.Snapshot, err = a.readSnapshot(args[0]); err != nil {
-				return err
-			}
-			return a.printHead(c.CreateConversation(ctx, &req))
-		}),
-	}
-	newConversationFlags(cmd, &req)
-	cmd.Flags().BoolVar(&req.LearnFromSnapshot, "learn", false, "let memory learn from its events, even words that have since been forgotten")
-	return cmd
-}
-
-func (a *app) readSnapshot(path string) (*pb.Snapshot, error) {
-	text, err := a.readFile(path)
-	if err != nil {
-		return nil, err
-	}
-	snapshot := &pb.Snapshot{}
-	if err := protojson.Unmarshal([]byte(text), snapshot); err != nil {
-		return nil, fmt.Errorf("that is not a snapshot, such as 'carryover conversations snapshot save' prints: %w", err)
-	}
-	return snapshot, nil
-}
-
-func (a *app) conversationsWatch() *cobra.Command {
-	var req pb.WatchEventsRequest
-	cmd := &cobra.Command{
-		Use: "watch", Short: "Follow a conversation until it closes", Args: cobra.NoArgs,
-		Long: `Follow a conversation until it closes. It need not exist yet.
-
-If the connection drops, the watch carries on where it was. With --json each change
-is an object of its own, with a cursor that a later watch can start from.`,
-		Example: "  carryover conversations watch --user ana --conversation monday --after 0",
-		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
-			for change, err := range c.Watch(ctx, &req) {
-				if err != nil {
-					return err
-				}
-				if err := cmp.Or(a.print(change, func() { a.printChange(&req, change) }), a.out.Failure()); err != nil {
-					return err
-				}
-			}
-			return nil
-		}),
-	}
-	conversationFlags(cmd, &req.User, &req.Conversation)
-	cmd.Flags().Var(optional(&req.AfterSeq, "int", parseCount[int64]), "after", "start after this sequence; 0 is the beginning (default: from now on)")
-	cmd.Flags().StringVar(&req.Cursor, "cursor", "", "start after the change that had this cursor")
-	exclusive(cmd, "after", "cursor")
-	return cmd
-}
-
-func (a *app) printChange(watch *pb.WatchEventsRequest, change *pb.WatchEventsResponse) {
-	switch e := change.GetEvent(); {
-	case e != nil:
-		a.out.Linef("%d  %s  %s  %s", e.GetSeq(), e.GetTime(), joined(":", e.GetRole(), e.GetSpeaker()), eventText(e))
-	case change.GetCutFromSeq() > 0:
-		a.out.Linef("The events from %d on were taken out.", change.GetCutFromSeq())
-	case change.GetClosed():
-		a.out.Linef("The conversation is closed.")
-	default:
-		a.out.Notef("Watching %s of %s.", watch.GetConversation(), watch.GetUser())
-	}
 }

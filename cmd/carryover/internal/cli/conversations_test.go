@@ -52,7 +52,7 @@ func TestConversationsAreDeclaredFoundAndClosed(t *testing.T) {
 	assert.Regexp(t, `(?s)history +provider\nlabels +copy\nhandle +acme response p1\n`,
 		output(t, env, "conversations create --conversation hosted --provider acme --provider-response p1 --keep-copy"))
 	assert.Contains(t, output(t, env, "conversations open --conversation hosted"), "acme response p1")
-	output(t, env, "conversations create --conversation private --history nobody")
+	output(t, env, "conversations create --conversation private --history-owner nobody")
 	assertFails(t, env.Run(t, words("append --conversation private Hello")...), exitFailed, "nobody holds")
 
 	for key, id := range map[string]string{"r1": "monday", "t1": "monday", "p1": "hosted"} {
@@ -70,8 +70,8 @@ func TestHistoryIsReadForkedCutAndWatched(t *testing.T) {
 	t.Parallel()
 	env := inMonday(serve(t))
 	appendEach(t, env, words("a b c d e"), "")
-	assert.Equal(t, "d c", history(t, env, "--before 5 --last 2 --reverse"))
-	assert.Equal(t, "d e", history(t, env, "--after 3"))
+	assert.Equal(t, "d c", history(t, env, "--before-seq 5 --last 2 --newest-first"))
+	assert.Equal(t, "d e", history(t, env, "--after-seq 3"))
 
 	assert.Regexp(t, `forked from +monday#3`, output(t, env, "conversations fork --at-seq 3 other"))
 	assert.Regexp(t, `(?s)Took 1 event out of monday of ana.* e\n$`, output(t, env, "conversations pop"+monday))
@@ -86,14 +86,14 @@ func TestHistoryIsReadForkedCutAndWatched(t *testing.T) {
 
 	output(t, env, "append f")
 	output(t, env, "conversations close"+monday)
-	assert.Regexp(t, `from 1 on were taken out\.\n9 .* user  f\nThe conversation is closed\.\n$`, output(t, env, "conversations watch --after 0"))
+	assert.Regexp(t, `from 1 on were taken out\.\n9 .* user  f\nThe conversation is closed\.\n$`, output(t, env, "conversations watch --after-seq 0"))
 }
 
 func TestExpectedSeqHoldsAcrossBatches(t *testing.T) {
 	t.Parallel()
 	env := inMonday(serve(t))
 	appendEach(t, env, words(strings.Repeat("a ", 1000)+"z"), "--expected-seq 0")
-	assert.Equal(t, "z", history(t, env, "--after 1000"))
+	assert.Equal(t, "z", history(t, env, "--after-seq 1000"))
 }
 
 func TestWindowsAndSnapshots(t *testing.T) {

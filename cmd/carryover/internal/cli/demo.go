@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/carryover-memory/carryover/internal/demo"
+	"github.com/carryover-memory/carryover/internal/embed"
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
-	"github.com/carryover-memory/carryover/server"
 )
 
 func (a *app) demo() *cobra.Command {
@@ -58,7 +58,7 @@ func (a *app) explainSample(dir, model string, made bool) {
 		a.out.Linef("The folder for sample data exists, so it was left as it is.")
 	}
 	serve := "carryover serve --data " + shellWord(dir)
-	if model != server.DefaultModel {
+	if model != embed.DefaultModel {
 		serve += " --model " + shellWord(model)
 	}
 	a.out.Linef("To explore sample data in a browser, run these in two terminals:")

@@ -18,7 +18,7 @@ func (a *app) events() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "events", Short: "Read a conversation", Args: cobra.NoArgs,
 		Example: `  carryover events --user ana --conversation monday
-  carryover events --user ana --conversation monday --last 20 --reverse`,
+  carryover events --user ana --conversation monday --last 20 --newest-first`,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			events, err := collect(c.Events(ctx, &req))
 			if err != nil {
@@ -30,10 +30,10 @@ func (a *app) events() *cobra.Command {
 	}
 	conversationFlags(cmd, &req.User, &req.Conversation)
 	flags := cmd.Flags()
-	flags.Var(into(&req.Range.AfterSeq, "int", parseCount[int64]), "after", "only events after this sequence")
-	flags.Var(into(&req.Range.BeforeSeq, "int", parseCount[int64]), "before", "only events before this sequence")
+	flags.Var(into(&req.Range.AfterSeq, "int", parseCount[int64]), "after-seq", "only events after this sequence")
+	flags.Var(into(&req.Range.BeforeSeq, "int", parseCount[int64]), "before-seq", "only events before this sequence")
 	flags.Var(optional(&req.Range.Last, "int", parseCount[int32]), "last", "only the last so many of those")
-	flags.BoolVar(&req.Range.Reverse, "reverse", false, "newest first")
+	flags.BoolVar(&req.Range.NewestFirst, "newest-first", false, "start with the newest")
 	return cmd
 }
 

@@ -75,6 +75,10 @@ func (c *connection) transportAdvice(message string) string {
 	switch {
 	case mentions("does not look like a TLS handshake"):
 		return fmt.Sprintf("The server at %s does not use TLS. Leave out --tls and --tls-ca, and unset their variables.", c.addr)
+	case mentions("remote error: tls:") && c.certFile != "":
+		return "The server does not accept the certificate from --tls-client-cert. It must be unexpired, for client use, and signed by an authority in the server's --tls-client-ca."
+	case mentions("certificate required"):
+		return "The server wants a client certificate. Give --tls-client-cert and --tls-client-key."
 	case mentions("x509:"):
 		return "The server's certificate is not trusted. Name its authority with --tls-ca, and use a host name that the certificate lists."
 	case mentions("Error while dialing"), mentions("resolver"), mentions("dns:"):
@@ -83,6 +87,8 @@ func (c *connection) transportAdvice(message string) string {
 		return fmt.Sprintf("%s answers HTTP, not gRPC. Give --grpc-addr the server's gRPC address.", c.addr)
 	case !c.usesTLS() && (mentions("server preface") || mentions("connection reset") || mentions("broken pipe")):
 		return fmt.Sprintf("The server at %s hung up, as one that uses TLS does. Try --tls, or --tls-ca FILE for a private authority.", c.addr)
+	case mentions("server preface") || mentions("connection reset") || mentions("broken pipe"):
+		return fmt.Sprintf("The server at %s hung up, as one that does not accept a client's certificate does. Check --tls-client-cert, and see the server's log.", c.addr)
 	}
 	return "Try again shortly. If it lasts, see the server's log."
 }

@@ -27,10 +27,10 @@ func (p parsed) String() string         { return "" }
 
 // into stores what parse makes of a flag's value.
 func into[T any](target *T, kind string, parse func(string) (T, error)) pflag.Value {
-	return parsed{kind, func(text string) (err error) {
+	return offering[T](parsed{kind, func(text string) (err error) {
 		*target, err = parse(text)
 		return err
-	}}
+	}})
 }
 
 // optional leaves the target nil unless the flag is given, for fields where absent and zero differ.
@@ -43,7 +43,7 @@ func optional[T any](target **T, kind string, parse func(string) (T, error)) pfl
 
 // listOf takes values with commas between them, and may be repeated.
 func listOf[T any](target *[]T, parse func(string) (T, error)) pflag.Value {
-	return parsed{"list", func(text string) error {
+	return offering[T](parsed{"list", func(text string) error {
 		for part := range strings.SplitSeq(text, ",") {
 			value, err := parse(strings.TrimSpace(part))
 			if err != nil {
@@ -52,7 +52,7 @@ func listOf[T any](target *[]T, parse func(string) (T, error)) pflag.Value {
 			*target = append(*target, value)
 		}
 		return nil
-	}}
+	}})
 }
 
 func parseCount[N int | int32 | int64](text string) (N, error) {
@@ -105,12 +105,12 @@ func nonEmpty(target *string) pflag.Value {
 }
 
 func oneOf(target *string, choices ...string) pflag.Value {
-	return into(target, "string", func(text string) (string, error) {
+	return chosen{choices: choices, Value: into(target, "string", func(text string) (string, error) {
 		if !slices.Contains(choices, text) {
 			return "", fmt.Errorf("want one of %s", strings.Join(choices, ", "))
 		}
 		return text, nil
-	})
+	})}
 }
 
 type protoEnum interface {

@@ -18,8 +18,8 @@ import (
 
 type importRequest struct {
 	importer.Options
-	dryRun, noWait bool
-	reportFile     string
+	dryRun, wait bool
+	reportFile   string
 }
 
 func (a *app) importFile() *cobra.Command {
@@ -52,7 +52,7 @@ command returns once the events are digested. Running it again adds only what is
 	flags.BoolVar(&req.RenameUser, "rename-user", false, "store the records of the file's one user under --user")
 	flags.BoolVar(&req.dryRun, "dry-run", false, "report what would happen, and store nothing")
 	flags.StringVar(&req.reportFile, "report", "", "write what became of each record to this `file`, as JSON Lines")
-	flags.BoolVar(&req.noWait, "no-wait", false, "return once the events are stored, before they are digested")
+	flags.BoolVar(&req.wait, "wait", true, "return once the events are digested; with --wait=false, once they are stored")
 	flags.BoolVar(&req.SkipInvalid, "skip-invalid", false, "report an invalid record and go on")
 	flags.Var(oneOf((*string)(&req.Format), formats...), "format", strings.Join(formats, ", ")+" (default: detected)")
 	flags.Var(into(&req.Encoding, "name", importer.EncodingNamed), "encoding", "the text's encoding (default: UTF-8, UTF-16 or Windows-1252, as detected)")
@@ -91,7 +91,7 @@ func (a *app) runImport(ctx context.Context, c *client.Client, file string, req 
 		return err
 	}
 	bar = a.importProgress("Importing", plan.Records)
-	summary, err := plan.Run(ctx, c, importer.Delivery{DryRun: req.dryRun, Wait: !req.noWait, Report: func(outcome importer.Outcome) error {
+	summary, err := plan.Run(ctx, c, importer.Delivery{DryRun: req.dryRun, Wait: req.wait, Report: func(outcome importer.Outcome) error {
 		_ = bar.Add(1)
 		return report.add(outcome)
 	}})
@@ -99,7 +99,7 @@ func (a *app) runImport(ctx context.Context, c *client.Client, file string, req 
 	if err != nil && len(summary.Counts) > 0 && !req.dryRun {
 		defer a.out.Notef("The import stopped part of the way. Run it again to add the rest.")
 	}
-	if err := errors.Join(ctx.Err(), err, report.close(plan, summary, req.dryRun)); err != nil || summary.Digested || req.dryRun || req.noWait {
+	if err := errors.Join(ctx.Err(), err, report.close(plan, summary, req.dryRun)); err != nil || summary.Digested || req.dryRun || !req.wait {
 		return err
 	}
 	return errors.New("everything is stored, but not all of it was digested in time\n'carryover digests backlog' shows what is waiting, and 'carryover digests list' what has failed")

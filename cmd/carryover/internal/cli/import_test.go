@@ -58,7 +58,7 @@ func TestImport(t *testing.T) {
 		other := withKey(t, env, "--role admin --tenant other")
 		other.Output(t, "policy", "set", tempFile(t, "extractor: summarizer"))
 		chat := tempFile(t, `{"role": "user", "content": "I live in Oslo."}`)
-		other.Output(t, words("import --user ana --no-wait", chat)...)
+		other.Output(t, words("import --user ana --wait=false", chat)...)
 		assertFails(t, other.Run(t, words("import --user ana --timeout 2s", chat)...), 1, "everything is stored")
 	})
 }

@@ -23,8 +23,18 @@ func (a *app) policy() *cobra.Command {
 
 func (a *app) policyShow() *cobra.Command {
 	var req pb.GetPolicyRequest
-	cmd := &cobra.Command{
-		Use: "show", Short: "Print the policy in force, or an earlier one", Args: cobra.NoArgs,
+	return &cobra.Command{
+		Use: "show [VERSION]", Short: "Print the policy in force, or an earlier one; version 0 is the default",
+		Args: cobra.MatchAll(cobra.MaximumNArgs(1), func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			version, err := parseCount[int64](args[0])
+			if req.Version = &version; err != nil {
+				return fmt.Errorf("%q is not a version: %w", args[0], err)
+			}
+			return nil
+		}),
 		Example: "  carryover policy show > policy.yaml",
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			resp, err := c.GetPolicy(ctx, &req)
@@ -41,14 +51,13 @@ func (a *app) policyShow() *cobra.Command {
 			})
 		}),
 	}
-	cmd.Flags().Var(optional(&req.Version, "int", parseCount[int64]), "version", "the version to print; 0 is the default policy")
-	return cmd
 }
 
 func (a *app) policyPreset() *cobra.Command {
 	return &cobra.Command{
 		Use: "preset NAME", Short: "Print a policy to start from: default, support or coding", Args: cobra.ExactArgs(1),
-		Example: "  carryover policy preset coding | carryover policy set -",
+		ValidArgs: []string{"default", "support", "coding"},
+		Example:   "  carryover policy preset coding | carryover policy set -",
 		RunE: func(_ *cobra.Command, args []string) error {
 			yaml, err := writepolicy.Preset(args[0])
 			if err != nil {
@@ -63,7 +72,7 @@ func (a *app) policyCheck() *cobra.Command {
 	return &cobra.Command{
 		Use: "check FILE", Short: "Have the server check a policy, and change nothing", Args: cobra.ExactArgs(1),
 		Example: "  carryover policy check policy.yaml",
-		RunE:    a.sendPolicy(&pb.SetPolicyRequest{ValidateOnly: true}),
+		RunE:    a.sendPolicy(&pb.SetPolicyRequest{DryRun: true}),
 	}
 }
 
@@ -88,7 +97,7 @@ func (a *app) sendPolicy(req *pb.SetPolicyRequest) func(*cobra.Command, []string
 			return err
 		}
 		return a.print(resp, func() {
-			if req.ValidateOnly {
+			if req.DryRun {
 				a.out.Linef("The policy is valid.")
 			} else {
 				a.out.Linef("Version %d is in force. Facts already stored stay.", resp.GetPolicy().GetVersion())
@@ -100,13 +109,13 @@ func (a *app) sendPolicy(req *pb.SetPolicyRequest) func(*cobra.Command, []string
 func (a *app) policyTry() *cobra.Command {
 	var (
 		in   scope
-		req  pb.DryRunRequest
+		req  pb.TryPolicyRequest
 		file string
 	)
 	cmd := &cobra.Command{
 		Use: "try TEXT...", Short: "Show what the policy would make of a text, and store nothing", Args: cobra.MinimumNArgs(1),
 		Example: `  carryover policy try "Thanks! By the way, I never eat fish."
-  carryover policy try --user ana --file policy.yaml "I moved to Lima."`,
+  carryover policy try --user ana --policy policy.yaml "I moved to Lima."`,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) (err error) {
 			req.User, req.Space, req.Text = in.user, in.space, strings.Join(args, " ")
 			if file != "" {
@@ -114,7 +123,7 @@ func (a *app) policyTry() *cobra.Command {
 					return err
 				}
 			}
-			resp, err := c.DryRun(ctx, &req)
+			resp, err := c.TryPolicy(ctx, &req)
 			if err != nil {
 				return err
 			}
@@ -126,7 +135,7 @@ func (a *app) policyTry() *cobra.Command {
 	}
 	in.addOptionalFlags(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&file, "file", "", "try the policy in this file in place of the tenant's")
+	flags.StringVar(&file, "policy", "", "try the policy in this `file` in place of the tenant's")
 	flags.BoolVar(&req.Direct, "direct", false, "judge the text as 'facts add' would, and not as a turn")
 	flags.Var(oneOf(&req.Role, roles...), "role", "user, assistant, system or tool (default user)")
 	flags.StringVar(&req.Speaker, "speaker", "", "who spoke")
@@ -134,7 +143,7 @@ func (a *app) policyTry() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printJudgements(resp *pb.DryRunResponse) {
+func (a *app) printJudgements(resp *pb.TryPolicyResponse) {
 	for i, judgement := range resp.GetJudgements() {
 		if i > 0 {
 			a.out.Linef("")

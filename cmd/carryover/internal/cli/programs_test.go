@@ -53,7 +53,7 @@ func TestEval(t *testing.T) {
 
 func TestEvalExplainsMisses(t *testing.T) {
 	t.Parallel()
-	out := tidyEnv(t).Output(t, words("eval --model none --users 1 --misses 1 --policy", tempFile(t, "kinds: [decision]"), sampleSuite)...)
+	out := tidyEnv(t).Output(t, words("eval --model none --max-users 1 --misses 1 --policy", tempFile(t, "kinds: [decision]"), sampleSuite)...)
 	assert.Regexp(t, `^1 user and`, out)
 	assert.Regexp(t, `keep recall +0\.000 +0 kept of 3 wanted`, out)
 	assert.Regexp(t, `should have given a fact\n\nuser +ana\nturn +a1: I live in Oslo\.\n +reject +\S+: \S+`, out)

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/carryover-memory/carryover/cmd/carryover/internal/show"
+	"github.com/carryover-memory/carryover/internal/release"
 )
 
 // The exit codes.
@@ -81,12 +81,12 @@ func (a *app) root() *cobra.Command {
 		Use: "carryover",
 		Long: `Carryover is what an AI agent carries from one conversation to the next.
 
-Start the server with 'carryover serve'. The other commands are its clients.
+Start the server with 'carryover serve'. Most other commands are its clients.
 Every flag is also a variable: --grpc-addr is CARRYOVER_GRPC_ADDR. A flag wins.`,
 		Example: `  carryover serve
   carryover append --user ana --conversation monday --wait "I live in Oslo."
   carryover recall --user ana "where do I live?"`,
-		Version:           version(),
+		Version:           release.Version(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: a.prepare,
@@ -107,10 +107,12 @@ Every flag is also a variable: --grpc-addr is CARRYOVER_GRPC_ADDR. A flag wins.`
 		a.jsonFlag(cmd.PersistentFlags())
 		a.conn.addFlags(cmd.PersistentFlags())
 	}
-	root.AddCommand(a.serve())
+	root.AddCommand(a.serve(), a.worker(), a.health(), a.doctor())
+	root.AddCommand(a.schemaCommands()...)
 	root.AddCommand(clients...)
 	root.AddCommand(a.mcp(), a.hook(), a.demo(), a.eval(), a.bench(), a.version())
 	keepFlagOrder(root)
+	addCompletions(root)
 	return root
 }
 
@@ -171,16 +173,9 @@ func (a *app) version() *cobra.Command {
 		Use: "version", Short: "Print this binary's version", Args: cobra.NoArgs,
 		Example: "  carryover version",
 		RunE: func(*cobra.Command, []string) error {
-			return a.print(map[string]string{"version": version()}, func() { a.out.Linef("carryover %s", version()) })
+			return a.print(map[string]string{"version": release.Version()}, func() { a.out.Linef("carryover %s", release.Version()) })
 		},
 	}
 	a.jsonFlag(cmd.Flags())
 	return cmd
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

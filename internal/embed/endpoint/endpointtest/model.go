@@ -49,7 +49,8 @@ func embeddings(request Request, width int) any {
 	for i, text := range slices.Backward(request.Texts) {
 		data = append(data, map[string]any{"object": "embedding", "index": i, "embedding": Vector(request.Model, text, width)})
 	}
-	return map[string]any{"object": "list", "model": request.Model, "data": data}
+	usage := map[string]int{"prompt_tokens": len(words(strings.Join(request.Texts, " ")))}
+	return map[string]any{"object": "list", "model": request.Model, "data": data, "usage": usage}
 }
 
 func rerank(request Request, _ int) any {

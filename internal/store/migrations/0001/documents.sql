@@ -1,6 +1,6 @@
 -- Documents. Each write makes a new row, so a revision names one document as it was at one time.
 
--- The namespace is its labels, each ended by a zero byte. sliding_ttl is in nanoseconds, and 0 if reads renew nothing.
+-- The namespace is its labels, each ended by a zero byte. sliding_ttl is 0 if reads renew nothing.
 CREATE TABLE documents (
     scope_id    {{.Bytes}} NOT NULL,
     revision    BIGINT NOT NULL,

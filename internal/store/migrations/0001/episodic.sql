@@ -1,5 +1,6 @@
 -- Episodic memory.
 
+-- parent and forked_from are names. Work is pending while embedded_seq or digested_seq is short of last_seq.
 CREATE TABLE conversations (
     scope_id      {{.Bytes}} NOT NULL,
     id            BIGINT NOT NULL,
@@ -9,9 +10,9 @@ CREATE TABLE conversations (
     history       TEXT NOT NULL,
     keep_copy     BOOLEAN NOT NULL,
     standalone    BOOLEAN NOT NULL,
-    parent        TEXT NOT NULL,
+    parent        {{.ID}} NOT NULL,
     parent_call   TEXT NOT NULL,
-    forked_from   TEXT NOT NULL,
+    forked_from   {{.ID}} NOT NULL,
     forked_at_seq BIGINT NOT NULL,
     handle        TEXT NOT NULL,
     imported_from TEXT NOT NULL,
@@ -22,9 +23,9 @@ CREATE TABLE conversations (
     ran_at        BIGINT NOT NULL,
     closed_at     BIGINT,
     embedded_seq  BIGINT NOT NULL,
-    embed_due     BIGINT NOT NULL,
+    embed_due_at  BIGINT NOT NULL,
     digested_seq  BIGINT NOT NULL,
-    digest_due    BIGINT NOT NULL,
+    digest_due_at BIGINT NOT NULL,
     lease_id      TEXT NOT NULL,
     lease_to_seq  BIGINT NOT NULL,
     attempts      INTEGER NOT NULL,
@@ -126,13 +127,14 @@ CREATE TABLE digests (
     ended_at      BIGINT NOT NULL,
     PRIMARY KEY (scope_id, conversation, from_seq)
 ) {{.Clustered}};
+CREATE INDEX digests_parked ON digests (scope_id, conversation) WHERE state IN ('failed', 'cancelled');
 
 -- The ids that a recall returned.
 CREATE TABLE recalls (
     scope_id     {{.Bytes}} NOT NULL,
     id           BIGINT NOT NULL,
     trace_id     {{.ID}} NOT NULL,
-    conversation TEXT NOT NULL,
+    conversation {{.ID}} NOT NULL,
     items        TEXT NOT NULL,
     recalled_at  BIGINT NOT NULL,
     expires_at   BIGINT NOT NULL,

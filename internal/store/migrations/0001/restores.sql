@@ -1,11 +1,10 @@
 -- Restores.
 
--- The restores that are running. One that is past its expires_at has been abandoned.
+-- The restores that are running, which is a global table. One that is past its expires_at has been abandoned.
 CREATE TABLE restores (
     id         {{.ID}} PRIMARY KEY,
     expires_at BIGINT NOT NULL
 );
-CREATE INDEX scopes_restoring ON scopes (restoring) WHERE restoring <> '';
 
 -- The archive that a generation of a scope was filled from.
 CREATE TABLE restored_scopes (

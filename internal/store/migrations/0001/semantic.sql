@@ -1,4 +1,4 @@
--- Semantic memory.
+-- Semantic memory. It cites a conversation by its name, since a fact may outlast the turns.
 
 -- status, source and the times of validity are what the lineage's statements add up to.
 CREATE TABLE facts (
@@ -33,7 +33,7 @@ CREATE TABLE facts (
 CREATE INDEX facts_by_lineage ON facts (scope_id, lineage);
 CREATE INDEX facts_by_fingerprint ON facts (scope_id, fingerprint);
 CREATE INDEX facts_by_attribute ON facts (scope_id, attribute);
-CREATE INDEX facts_by_statement ON facts (scope_id, stated_at);
+CREATE INDEX facts_by_recency ON facts (scope_id, stated_at);
 CREATE INDEX facts_by_revision ON facts (scope_id, revision);
 CREATE INDEX facts_not_current ON facts (scope_id, status) WHERE status <> 'current';
 CREATE INDEX facts_by_change ON facts (scope_id, changed_at);
@@ -59,7 +59,7 @@ CREATE TABLE statements (
     stated_at    BIGINT NOT NULL,
     recorded_at  BIGINT NOT NULL,
     conversation {{.ID}} NOT NULL,
-    event_id     TEXT NOT NULL,
+    event_id     {{.ID}} NOT NULL,
     seq          BIGINT NOT NULL,
     span_start   INTEGER NOT NULL,
     span_end     INTEGER NOT NULL,
@@ -88,12 +88,12 @@ CREATE TABLE decisions (
     fact_id        {{.ID}} NOT NULL,
     related        TEXT NOT NULL,
     conversation   {{.ID}} NOT NULL,
-    event_id       TEXT NOT NULL,
+    event_id       {{.ID}} NOT NULL,
     seq            BIGINT NOT NULL,
     span_start     INTEGER NOT NULL,
     span_end       INTEGER NOT NULL,
     PRIMARY KEY (scope_id, id)
 ) {{.Clustered}};
 CREATE INDEX decisions_by_fact ON decisions (scope_id, fact_id);
-CREATE INDEX decisions_to_forget ON decisions (scope_id, decided_at) WHERE outcome = 'forget';
+CREATE INDEX decisions_forgetting ON decisions (scope_id, decided_at) WHERE outcome = 'forget';
 CREATE INDEX decisions_by_event ON decisions (scope_id, conversation, seq);

@@ -1,4 +1,4 @@
--- Working memory.
+-- Working memory. conversation is a name, since there may be no such log yet, or empty for the whole scope.
 
 CREATE TABLE state_entries (
     scope_id     {{.Bytes}} NOT NULL,
@@ -17,7 +17,7 @@ CREATE TABLE tasks (
     scope_id     {{.Bytes}} NOT NULL,
     id           {{.ID}} NOT NULL,
     ordinal      BIGINT NOT NULL,
-    conversation TEXT NOT NULL,
+    conversation {{.ID}} NOT NULL,
     status       TEXT NOT NULL,
     revision     BIGINT NOT NULL,
     created_at   BIGINT NOT NULL,
@@ -29,6 +29,7 @@ CREATE TABLE tasks (
 CREATE UNIQUE INDEX tasks_in_order ON tasks (scope_id, ordinal);
 CREATE INDEX tasks_by_status ON tasks (scope_id, status, ordinal);
 
+-- policy_version is the caller's own label, and not that of a write policy.
 CREATE TABLE approvals (
     scope_id       {{.Bytes}} NOT NULL,
     id             {{.ID}} NOT NULL,
@@ -55,7 +56,7 @@ CREATE TABLE effects (
     scope_id     {{.Bytes}} NOT NULL,
     name         {{.ID}} NOT NULL,
     ordinal      BIGINT NOT NULL,
-    conversation TEXT NOT NULL,
+    conversation {{.ID}} NOT NULL,
     state        TEXT NOT NULL,
     begun_at     BIGINT NOT NULL,
     completed_at BIGINT,

@@ -13,11 +13,7 @@ class Admin:
         return read(Policy, reply.policy)
 
     @operation
-    def set_policy(
-        self, yaml: str, *, expected_version: int | None = None, validate_only: bool = False
-    ) -> Steps[Policy]:
+    def set_policy(self, yaml: str, *, expected_version: int | None = None, dry_run: bool = False) -> Steps[Policy]:
         """Checks a write policy and makes it the next version."""
-        reply = yield build(
-            pb.SetPolicyRequest, yaml=yaml, expected_version=expected_version, validate_only=validate_only
-        )
+        reply = yield build(pb.SetPolicyRequest, yaml=yaml, expected_version=expected_version, dry_run=dry_run)
         return read(Policy, reply.policy)

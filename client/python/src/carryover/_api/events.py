@@ -20,7 +20,7 @@ class Events:
         wait: bool = False,
         expected_seq: int | None = None,
         agent: str = "",
-        history: HistoryOwner | None = None,
+        history_owner: HistoryOwner | None = None,
         handle: ProviderHandle | None = None,
         join_keys: JoinKeys | None = None,
         request_id: str = "",
@@ -34,7 +34,7 @@ class Events:
             wait=wait,
             expected_seq=expected_seq,
             agent=agent,
-            history=history,
+            history_owner=history_owner,
             handle=handle,
             join_keys=join_keys,
             request_id=request_id,
@@ -77,10 +77,10 @@ class Events:
         after_seq: int = 0,
         before_seq: int = 0,
         last: int | None = None,
-        reverse: bool = False,
+        newest_first: bool = False,
     ) -> Pages[Event]:
         """Reads a history, oldest first. An unknown one is empty."""
-        part = build(pb.EventRange, after_seq=after_seq, before_seq=before_seq, last=last, reverse=reverse)
+        part = build(pb.EventRange, after_seq=after_seq, before_seq=before_seq, last=last, newest_first=newest_first)
         request = build(pb.ListEventsRequest, user=user, conversation=conversation, range=part, page_size=1000)
         return Pages(Event, "events", request)
 

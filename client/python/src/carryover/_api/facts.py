@@ -11,13 +11,13 @@ from carryover._types.erasure import Receipt
 from carryover._types.events import Role
 from carryover._types.facts import (
     Decision,
-    DryRun,
     Fact,
     FactHistory,
     FactStatus,
     Judgement,
     Kind,
     Outcome,
+    PolicyTrial,
     Source,
     Space,
 )
@@ -187,7 +187,7 @@ class Facts:
         return Pages(Decision, "decisions", request)
 
     @operation
-    def dry_run(
+    def try_policy(
         self,
         owner: str | Space,
         text: str,
@@ -197,10 +197,10 @@ class Facts:
         time: datetime | None = None,
         direct: bool = False,
         policy: str = "",
-    ) -> Steps[DryRun]:
+    ) -> Steps[PolicyTrial]:
         """Shows what the write policy, or one given in YAML, would make of a text. It stores nothing."""
         reply = yield build(
-            pb.DryRunRequest,
+            pb.TryPolicyRequest,
             **_scope(owner),
             text=text,
             role=role,
@@ -209,7 +209,7 @@ class Facts:
             direct=direct,
             policy=policy,
         )
-        return read(DryRun, reply)
+        return read(PolicyTrial, reply)
 
 
 def _scope(owner: str | Space) -> dict[str, str]:

@@ -24,12 +24,11 @@ _sym_db = _symbol_database.Default()
 
 from carryover._proto import decision_pb2 as carryover_dot_v1_dot_decision__pb2
 from carryover._proto import rules_pb2 as carryover_dot_v1_dot_rules__pb2
-from carryover._proto import session_pb2 as carryover_dot_v1_dot_session__pb2
 from carryover._proto import survey_pb2 as carryover_dot_v1_dot_survey__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63\x61rryover/v1/admin.proto\x12\x0c\x63\x61rryover.v1\x1a\x1b\x63\x61rryover/v1/decision.proto\x1a\x18\x63\x61rryover/v1/rules.proto\x1a\x1a\x63\x61rryover/v1/session.proto\x1a\x19\x63\x61rryover/v1/survey.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x12\n\x10GetStatusRequest\"\xbf\x04\n\x11GetStatusResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x10\n\x08\x64\x61tabase\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12-\n\x0bmodel_state\x18\x04 \x01(\x0e\x32\x18.carryover.v1.ModelState\x12\x13\n\x0bmodel_error\x18\x05 \x01(\t\x12\x0e\n\x06tenant\x18\x06 \x01(\t\x12\x16\n\x0epolicy_version\x18\x07 \x01(\x03\x12\'\n\textractor\x18\x08 \x01(\x0e\x32\x14.carryover.v1.Origin\x12\r\n\x05users\x18\t \x01(\x03\x12\x15\n\rconversations\x18\n \x01(\x03\x12\x0e\n\x06\x65vents\x18\x0b \x01(\x03\x12\x15\n\rcurrent_facts\x18\x0c \x01(\x03\x12\x12\n\nheld_facts\x18\r \x01(\x03\x12\x19\n\x11unembedded_events\x18\x0e \x01(\x03\x12\x19\n\x11undigested_events\x18\x0f \x01(\x03\x12\x16\n\x0e\x66\x61iled_digests\x18\x10 \x01(\x03\x12\x18\n\x10llm_input_tokens\x18\x11 \x01(\x03\x12\x19\n\x11llm_output_tokens\x18\x12 \x01(\x03\x12\x16\n\x0eresident_bytes\x18\x13 \x01(\x03\x12\x19\n\x11resident_passages\x18\x14 \x01(\x03\x12\x0e\n\x06spaces\x18\x15 \x01(\x03\x12\x15\n\rstate_entries\x18\x16 \x01(\x03\x12\x12\n\nopen_tasks\x18\x17 \x01(\x03\x12\x11\n\tdocuments\x18\x18 \x01(\x03\"g\n\x06Policy\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12\x0c\n\x04yaml\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"4\n\x10GetPolicyRequest\x12\x14\n\x07version\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\n\n\x08_version\"9\n\x11GetPolicyResponse\x12$\n\x06policy\x18\x01 \x01(\x0b\x32\x14.carryover.v1.Policy\"w\n\x10SetPolicyRequest\x12\x18\n\x04yaml\x18\x01 \x01(\tB\n\x9a\x84\x1c\x06\x08\x01\x18\x80\x80\x04\x12\x1d\n\x10\x65xpected_version\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\rvalidate_only\x18\x03 \x01(\x08\x42\x13\n\x11_expected_version\"9\n\x11SetPolicyResponse\x12$\n\x06policy\x18\x01 \x01(\x0b\x32\x14.carryover.v1.Policy\"\xaf\x01\n\x07\x42\x61\x63klog\x12\x0c\n\x04user\x18\x01 \x01(\t\x12\x14\n\x0c\x63onversation\x18\x02 \x01(\t\x12\x10\n\x08\x66rom_seq\x18\x03 \x01(\x03\x12\x0e\n\x06to_seq\x18\x04 \x01(\x03\x12\x0f\n\x07running\x18\x05 \x01(\x08\x12\x10\n\x08\x61ttempts\x18\x06 \x01(\x05\x12\r\n\x05\x65rror\x18\x07 \x01(\t\x12,\n\x08\x64ue_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"Q\n\x12ListBacklogRequest\x12\x14\n\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x13ListBacklogResponse\x12&\n\x07\x62\x61\x63klog\x18\x01 \x03(\x0b\x32\x15.carryover.v1.Backlog\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x9d\x02\n\x06\x44igest\x12\x0c\n\x04user\x18\x01 \x01(\t\x12\x14\n\x0c\x63onversation\x18\x02 \x01(\t\x12\x10\n\x08\x66rom_seq\x18\x03 \x01(\x03\x12\x0e\n\x06to_seq\x18\x04 \x01(\x03\x12(\n\x05state\x18\x05 \x01(\x0e\x32\x19.carryover.v1.DigestState\x12\'\n\textractor\x18\x06 \x01(\x0e\x32\x14.carryover.v1.Origin\x12\x10\n\x08\x61ttempts\x18\x07 \x01(\x05\x12\r\n\x05\x65rror\x18\x08 \x01(\t\x12\x14\n\x0cinput_tokens\x18\t \x01(\x03\x12\x15\n\routput_tokens\x18\n \x01(\x03\x12,\n\x08\x65nd_time\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"{\n\x12ListDigestsRequest\x12\x14\n\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12(\n\x05state\x18\x02 \x01(\x0e\x32\x19.carryover.v1.DigestState\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"U\n\x13ListDigestsResponse\x12%\n\x07\x64igests\x18\x01 \x03(\x0b\x32\x14.carryover.v1.Digest\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"M\n\x13\x43\x61ncelDigestRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x1e\n\x0c\x63onversation\x18\x02 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\"&\n\x14\x43\x61ncelDigestResponse\x12\x0e\n\x06\x65vents\x18\x01 \x01(\x03\"J\n\x14ReplayDigestsRequest\x12\x14\n\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x1c\n\x0c\x63onversation\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\"\'\n\x15ReplayDigestsResponse\x12\x0e\n\x06ranges\x18\x01 \x01(\x03*\x90\x01\n\nModelState\x12\x1b\n\x17MODEL_STATE_UNSPECIFIED\x10\x00\x12\x17\n\x13MODEL_STATE_LOADING\x10\x01\x12\x15\n\x11MODEL_STATE_READY\x10\x02\x12\x1b\n\x17MODEL_STATE_UNAVAILABLE\x10\x03\x12\x18\n\x14MODEL_STATE_DISABLED\x10\x04*\x9c\x01\n\x0b\x44igestState\x12\x1c\n\x18\x44IGEST_STATE_UNSPECIFIED\x10\x00\x12\x17\n\x13\x44IGEST_STATE_STORED\x10\x01\x12!\n\x1d\x44IGEST_STATE_NOTHING_TO_STORE\x10\x02\x12\x17\n\x13\x44IGEST_STATE_FAILED\x10\x03\x12\x1a\n\x16\x44IGEST_STATE_CANCELLED\x10\x04\x32\x9e\n\n\x0c\x41\x64minService\x12L\n\tGetStatus\x12\x1e.carryover.v1.GetStatusRequest\x1a\x1f.carryover.v1.GetStatusResponse\x12L\n\tGetPolicy\x12\x1e.carryover.v1.GetPolicyRequest\x1a\x1f.carryover.v1.GetPolicyResponse\x12L\n\tSetPolicy\x12\x1e.carryover.v1.SetPolicyRequest\x1a\x1f.carryover.v1.SetPolicyResponse\x12R\n\x0bListBacklog\x12 .carryover.v1.ListBacklogRequest\x1a!.carryover.v1.ListBacklogResponse\x12R\n\x0bListDigests\x12 .carryover.v1.ListDigestsRequest\x1a!.carryover.v1.ListDigestsResponse\x12U\n\x0c\x43\x61ncelDigest\x12!.carryover.v1.CancelDigestRequest\x1a\".carryover.v1.CancelDigestResponse\x12X\n\rReplayDigests\x12\".carryover.v1.ReplayDigestsRequest\x1a#.carryover.v1.ReplayDigestsResponse\x12O\n\nListScopes\x12\x1f.carryover.v1.ListScopesRequest\x1a .carryover.v1.ListScopesResponse\x12R\n\x0bListReviews\x12 .carryover.v1.ListReviewsRequest\x1a!.carryover.v1.ListReviewsResponse\x12[\n\x0e\x43ountDecisions\x12#.carryover.v1.CountDecisionsRequest\x1a$.carryover.v1.CountDecisionsResponse\x12\x61\n\x10ListStateEntries\x12%.carryover.v1.ListStateEntriesRequest\x1a&.carryover.v1.ListStateEntriesResponse\x12X\n\rCreateSession\x12\".carryover.v1.CreateSessionRequest\x1a#.carryover.v1.CreateSessionResponse\x12\x61\n\x10\x43reateSignInCode\x12%.carryover.v1.CreateSignInCodeRequest\x1a&.carryover.v1.CreateSignInCodeResponse\x12O\n\nGetSession\x12\x1f.carryover.v1.GetSessionRequest\x1a .carryover.v1.GetSessionResponse\x12X\n\rDeleteSession\x12\".carryover.v1.DeleteSessionRequest\x1a#.carryover.v1.DeleteSessionResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63\x61rryover/v1/admin.proto\x12\x0c\x63\x61rryover.v1\x1a\x1b\x63\x61rryover/v1/decision.proto\x1a\x18\x63\x61rryover/v1/rules.proto\x1a\x19\x63\x61rryover/v1/survey.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x12\n\x10GetStatusRequest\"\xbf\x04\n\x11GetStatusResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x10\n\x08\x64\x61tabase\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12-\n\x0bmodel_state\x18\x04 \x01(\x0e\x32\x18.carryover.v1.ModelState\x12\x13\n\x0bmodel_error\x18\x05 \x01(\t\x12\x0e\n\x06tenant\x18\x06 \x01(\t\x12\x16\n\x0epolicy_version\x18\x07 \x01(\x03\x12\'\n\textractor\x18\x08 \x01(\x0e\x32\x14.carryover.v1.Origin\x12\r\n\x05users\x18\t \x01(\x03\x12\x15\n\rconversations\x18\n \x01(\x03\x12\x0e\n\x06\x65vents\x18\x0b \x01(\x03\x12\x15\n\rcurrent_facts\x18\x0c \x01(\x03\x12\x12\n\nheld_facts\x18\r \x01(\x03\x12\x19\n\x11unembedded_events\x18\x0e \x01(\x03\x12\x19\n\x11undigested_events\x18\x0f \x01(\x03\x12\x16\n\x0e\x66\x61iled_digests\x18\x10 \x01(\x03\x12\x18\n\x10llm_input_tokens\x18\x11 \x01(\x03\x12\x19\n\x11llm_output_tokens\x18\x12 \x01(\x03\x12\x16\n\x0eresident_bytes\x18\x13 \x01(\x03\x12\x19\n\x11resident_passages\x18\x14 \x01(\x03\x12\x0e\n\x06spaces\x18\x15 \x01(\x03\x12\x15\n\rstate_entries\x18\x16 \x01(\x03\x12\x12\n\nopen_tasks\x18\x17 \x01(\x03\x12\x11\n\tdocuments\x18\x18 \x01(\x03\"g\n\x06Policy\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12\x0c\n\x04yaml\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"4\n\x10GetPolicyRequest\x12\x14\n\x07version\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\n\n\x08_version\"9\n\x11GetPolicyResponse\x12$\n\x06policy\x18\x01 \x01(\x0b\x32\x14.carryover.v1.Policy\"q\n\x10SetPolicyRequest\x12\x18\n\x04yaml\x18\x01 \x01(\tB\n\x9a\x84\x1c\x06\x08\x01\x18\x80\x80\x04\x12\x1d\n\x10\x65xpected_version\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x0f\n\x07\x64ry_run\x18\x03 \x01(\x08\x42\x13\n\x11_expected_version\"9\n\x11SetPolicyResponse\x12$\n\x06policy\x18\x01 \x01(\x0b\x32\x14.carryover.v1.Policy\"\xaf\x01\n\x07\x42\x61\x63klog\x12\x0c\n\x04user\x18\x01 \x01(\t\x12\x14\n\x0c\x63onversation\x18\x02 \x01(\t\x12\x10\n\x08\x66rom_seq\x18\x03 \x01(\x03\x12\x0e\n\x06to_seq\x18\x04 \x01(\x03\x12\x0f\n\x07running\x18\x05 \x01(\x08\x12\x10\n\x08\x61ttempts\x18\x06 \x01(\x05\x12\r\n\x05\x65rror\x18\x07 \x01(\t\x12,\n\x08\x64ue_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"Q\n\x12ListBacklogRequest\x12\x14\n\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x13ListBacklogResponse\x12&\n\x07\x62\x61\x63klog\x18\x01 \x03(\x0b\x32\x15.carryover.v1.Backlog\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x9d\x02\n\x06\x44igest\x12\x0c\n\x04user\x18\x01 \x01(\t\x12\x14\n\x0c\x63onversation\x18\x02 \x01(\t\x12\x10\n\x08\x66rom_seq\x18\x03 \x01(\x03\x12\x0e\n\x06to_seq\x18\x04 \x01(\x03\x12(\n\x05state\x18\x05 \x01(\x0e\x32\x19.carryover.v1.DigestState\x12\'\n\textractor\x18\x06 \x01(\x0e\x32\x14.carryover.v1.Origin\x12\x10\n\x08\x61ttempts\x18\x07 \x01(\x05\x12\r\n\x05\x65rror\x18\x08 \x01(\t\x12\x14\n\x0cinput_tokens\x18\t \x01(\x03\x12\x15\n\routput_tokens\x18\n \x01(\x03\x12,\n\x08\x65nd_time\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"{\n\x12ListDigestsRequest\x12\x14\n\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12(\n\x05state\x18\x02 \x01(\x0e\x32\x19.carryover.v1.DigestState\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"U\n\x13ListDigestsResponse\x12%\n\x07\x64igests\x18\x01 \x03(\x0b\x32\x14.carryover.v1.Digest\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"M\n\x13\x43\x61ncelDigestRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x1e\n\x0c\x63onversation\x18\x02 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\"&\n\x14\x43\x61ncelDigestResponse\x12\x0e\n\x06\x65vents\x18\x01 \x01(\x03\"J\n\x14ReplayDigestsRequest\x12\x14\n\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x1c\n\x0c\x63onversation\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\"\'\n\x15ReplayDigestsResponse\x12\x0e\n\x06ranges\x18\x01 \x01(\x03*\x90\x01\n\nModelState\x12\x1b\n\x17MODEL_STATE_UNSPECIFIED\x10\x00\x12\x17\n\x13MODEL_STATE_LOADING\x10\x01\x12\x15\n\x11MODEL_STATE_READY\x10\x02\x12\x1b\n\x17MODEL_STATE_UNAVAILABLE\x10\x03\x12\x18\n\x14MODEL_STATE_DISABLED\x10\x04*\x9c\x01\n\x0b\x44igestState\x12\x1c\n\x18\x44IGEST_STATE_UNSPECIFIED\x10\x00\x12\x17\n\x13\x44IGEST_STATE_STORED\x10\x01\x12!\n\x1d\x44IGEST_STATE_NOTHING_TO_STORE\x10\x02\x12\x17\n\x13\x44IGEST_STATE_FAILED\x10\x03\x12\x1a\n\x16\x44IGEST_STATE_CANCELLED\x10\x04\x32\xf6\x06\n\x0c\x41\x64minService\x12Q\n\tGetStatus\x12\x1e.carryover.v1.GetStatusRequest\x1a\x1f.carryover.v1.GetStatusResponse\"\x03\x90\x02\x01\x12Q\n\tGetPolicy\x12\x1e.carryover.v1.GetPolicyRequest\x1a\x1f.carryover.v1.GetPolicyResponse\"\x03\x90\x02\x01\x12L\n\tSetPolicy\x12\x1e.carryover.v1.SetPolicyRequest\x1a\x1f.carryover.v1.SetPolicyResponse\x12W\n\x0bListBacklog\x12 .carryover.v1.ListBacklogRequest\x1a!.carryover.v1.ListBacklogResponse\"\x03\x90\x02\x01\x12W\n\x0bListDigests\x12 .carryover.v1.ListDigestsRequest\x1a!.carryover.v1.ListDigestsResponse\"\x03\x90\x02\x01\x12U\n\x0c\x43\x61ncelDigest\x12!.carryover.v1.CancelDigestRequest\x1a\".carryover.v1.CancelDigestResponse\x12X\n\rReplayDigests\x12\".carryover.v1.ReplayDigestsRequest\x1a#.carryover.v1.ReplayDigestsResponse\x12T\n\nListScopes\x12\x1f.carryover.v1.ListScopesRequest\x1a .carryover.v1.ListScopesResponse\"\x03\x90\x02\x01\x12W\n\x0bListReviews\x12 .carryover.v1.ListReviewsRequest\x1a!.carryover.v1.ListReviewsResponse\"\x03\x90\x02\x01\x12`\n\x0e\x43ountDecisions\x12#.carryover.v1.CountDecisionsRequest\x1a$.carryover.v1.CountDecisionsResponse\"\x03\x90\x02\x01\x42\x46ZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -51,44 +50,58 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REPLAYDIGESTSREQUEST'].fields_by_name['user']._serialized_options = b'\232\204\034\002\020\001'
   _globals['_REPLAYDIGESTSREQUEST'].fields_by_name['conversation']._loaded_options = None
   _globals['_REPLAYDIGESTSREQUEST'].fields_by_name['conversation']._serialized_options = b'\232\204\034\002\020\001'
-  _globals['_MODELSTATE']._serialized_start=2267
-  _globals['_MODELSTATE']._serialized_end=2411
-  _globals['_DIGESTSTATE']._serialized_start=2414
-  _globals['_DIGESTSTATE']._serialized_end=2570
-  _globals['_GETSTATUSREQUEST']._serialized_start=185
-  _globals['_GETSTATUSREQUEST']._serialized_end=203
-  _globals['_GETSTATUSRESPONSE']._serialized_start=206
-  _globals['_GETSTATUSRESPONSE']._serialized_end=781
-  _globals['_POLICY']._serialized_start=783
-  _globals['_POLICY']._serialized_end=886
-  _globals['_GETPOLICYREQUEST']._serialized_start=888
-  _globals['_GETPOLICYREQUEST']._serialized_end=940
-  _globals['_GETPOLICYRESPONSE']._serialized_start=942
-  _globals['_GETPOLICYRESPONSE']._serialized_end=999
-  _globals['_SETPOLICYREQUEST']._serialized_start=1001
-  _globals['_SETPOLICYREQUEST']._serialized_end=1120
-  _globals['_SETPOLICYRESPONSE']._serialized_start=1122
-  _globals['_SETPOLICYRESPONSE']._serialized_end=1179
-  _globals['_BACKLOG']._serialized_start=1182
-  _globals['_BACKLOG']._serialized_end=1357
-  _globals['_LISTBACKLOGREQUEST']._serialized_start=1359
-  _globals['_LISTBACKLOGREQUEST']._serialized_end=1440
-  _globals['_LISTBACKLOGRESPONSE']._serialized_start=1442
-  _globals['_LISTBACKLOGRESPONSE']._serialized_end=1528
-  _globals['_DIGEST']._serialized_start=1531
-  _globals['_DIGEST']._serialized_end=1816
-  _globals['_LISTDIGESTSREQUEST']._serialized_start=1818
-  _globals['_LISTDIGESTSREQUEST']._serialized_end=1941
-  _globals['_LISTDIGESTSRESPONSE']._serialized_start=1943
-  _globals['_LISTDIGESTSRESPONSE']._serialized_end=2028
-  _globals['_CANCELDIGESTREQUEST']._serialized_start=2030
-  _globals['_CANCELDIGESTREQUEST']._serialized_end=2107
-  _globals['_CANCELDIGESTRESPONSE']._serialized_start=2109
-  _globals['_CANCELDIGESTRESPONSE']._serialized_end=2147
-  _globals['_REPLAYDIGESTSREQUEST']._serialized_start=2149
-  _globals['_REPLAYDIGESTSREQUEST']._serialized_end=2223
-  _globals['_REPLAYDIGESTSRESPONSE']._serialized_start=2225
-  _globals['_REPLAYDIGESTSRESPONSE']._serialized_end=2264
-  _globals['_ADMINSERVICE']._serialized_start=2573
-  _globals['_ADMINSERVICE']._serialized_end=3883
+  _globals['_ADMINSERVICE'].methods_by_name['GetStatus']._loaded_options = None
+  _globals['_ADMINSERVICE'].methods_by_name['GetStatus']._serialized_options = b'\220\002\001'
+  _globals['_ADMINSERVICE'].methods_by_name['GetPolicy']._loaded_options = None
+  _globals['_ADMINSERVICE'].methods_by_name['GetPolicy']._serialized_options = b'\220\002\001'
+  _globals['_ADMINSERVICE'].methods_by_name['ListBacklog']._loaded_options = None
+  _globals['_ADMINSERVICE'].methods_by_name['ListBacklog']._serialized_options = b'\220\002\001'
+  _globals['_ADMINSERVICE'].methods_by_name['ListDigests']._loaded_options = None
+  _globals['_ADMINSERVICE'].methods_by_name['ListDigests']._serialized_options = b'\220\002\001'
+  _globals['_ADMINSERVICE'].methods_by_name['ListScopes']._loaded_options = None
+  _globals['_ADMINSERVICE'].methods_by_name['ListScopes']._serialized_options = b'\220\002\001'
+  _globals['_ADMINSERVICE'].methods_by_name['ListReviews']._loaded_options = None
+  _globals['_ADMINSERVICE'].methods_by_name['ListReviews']._serialized_options = b'\220\002\001'
+  _globals['_ADMINSERVICE'].methods_by_name['CountDecisions']._loaded_options = None
+  _globals['_ADMINSERVICE'].methods_by_name['CountDecisions']._serialized_options = b'\220\002\001'
+  _globals['_MODELSTATE']._serialized_start=2233
+  _globals['_MODELSTATE']._serialized_end=2377
+  _globals['_DIGESTSTATE']._serialized_start=2380
+  _globals['_DIGESTSTATE']._serialized_end=2536
+  _globals['_GETSTATUSREQUEST']._serialized_start=157
+  _globals['_GETSTATUSREQUEST']._serialized_end=175
+  _globals['_GETSTATUSRESPONSE']._serialized_start=178
+  _globals['_GETSTATUSRESPONSE']._serialized_end=753
+  _globals['_POLICY']._serialized_start=755
+  _globals['_POLICY']._serialized_end=858
+  _globals['_GETPOLICYREQUEST']._serialized_start=860
+  _globals['_GETPOLICYREQUEST']._serialized_end=912
+  _globals['_GETPOLICYRESPONSE']._serialized_start=914
+  _globals['_GETPOLICYRESPONSE']._serialized_end=971
+  _globals['_SETPOLICYREQUEST']._serialized_start=973
+  _globals['_SETPOLICYREQUEST']._serialized_end=1086
+  _globals['_SETPOLICYRESPONSE']._serialized_start=1088
+  _globals['_SETPOLICYRESPONSE']._serialized_end=1145
+  _globals['_BACKLOG']._serialized_start=1148
+  _globals['_BACKLOG']._serialized_end=1323
+  _globals['_LISTBACKLOGREQUEST']._serialized_start=1325
+  _globals['_LISTBACKLOGREQUEST']._serialized_end=1406
+  _globals['_LISTBACKLOGRESPONSE']._serialized_start=1408
+  _globals['_LISTBACKLOGRESPONSE']._serialized_end=1494
+  _globals['_DIGEST']._serialized_start=1497
+  _globals['_DIGEST']._serialized_end=1782
+  _globals['_LISTDIGESTSREQUEST']._serialized_start=1784
+  _globals['_LISTDIGESTSREQUEST']._serialized_end=1907
+  _globals['_LISTDIGESTSRESPONSE']._serialized_start=1909
+  _globals['_LISTDIGESTSRESPONSE']._serialized_end=1994
+  _globals['_CANCELDIGESTREQUEST']._serialized_start=1996
+  _globals['_CANCELDIGESTREQUEST']._serialized_end=2073
+  _globals['_CANCELDIGESTRESPONSE']._serialized_start=2075
+  _globals['_CANCELDIGESTRESPONSE']._serialized_end=2113
+  _globals['_REPLAYDIGESTSREQUEST']._serialized_start=2115
+  _globals['_REPLAYDIGESTSREQUEST']._serialized_end=2189
+  _globals['_REPLAYDIGESTSRESPONSE']._serialized_start=2191
+  _globals['_REPLAYDIGESTSRESPONSE']._serialized_end=2230
+  _globals['_ADMINSERVICE']._serialized_start=2539
+  _globals['_ADMINSERVICE']._serialized_end=3425
 # @@protoc_insertion_point(module_scope)

@@ -1,6 +1,5 @@
 from carryover._proto import decision_pb2 as _decision_pb2
 from carryover._proto import rules_pb2 as _rules_pb2
-from carryover._proto import session_pb2 as _session_pb2
 from carryover._proto import survey_pb2 as _survey_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
@@ -118,14 +117,14 @@ class GetPolicyResponse(_message.Message):
     def __init__(self, policy: _Optional[_Union[Policy, _Mapping]] = ...) -> None: ...
 
 class SetPolicyRequest(_message.Message):
-    __slots__ = ("yaml", "expected_version", "validate_only")
+    __slots__ = ("yaml", "expected_version", "dry_run")
     YAML_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_VERSION_FIELD_NUMBER: _ClassVar[int]
-    VALIDATE_ONLY_FIELD_NUMBER: _ClassVar[int]
+    DRY_RUN_FIELD_NUMBER: _ClassVar[int]
     yaml: str
     expected_version: int
-    validate_only: bool
-    def __init__(self, yaml: _Optional[str] = ..., expected_version: _Optional[int] = ..., validate_only: bool = ...) -> None: ...
+    dry_run: bool
+    def __init__(self, yaml: _Optional[str] = ..., expected_version: _Optional[int] = ..., dry_run: bool = ...) -> None: ...
 
 class SetPolicyResponse(_message.Message):
     __slots__ = ("policy",)

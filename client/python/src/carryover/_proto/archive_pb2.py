@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from carryover._proto import rules_pb2 as carryover_dot_v1_dot_rules__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63\x61rryover/v1/archive.proto\x12\x0c\x63\x61rryover.v1\x1a\x18\x63\x61rryover/v1/rules.proto\"L\n\rExportRequest\x12\x14\n\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x15\n\x05space\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x0e\n\x06ledger\x18\x03 \x01(\x08\"\x8a\x01\n\x0e\x45xportResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12:\n\x07records\x18\x02 \x03(\x0b\x32).carryover.v1.ExportResponse.RecordsEntry\x1a.\n\x0cRecordsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"-\n\x0eRestoreRequest\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\r\n\x05\x66orce\x18\x02 \x01(\x08\"\xfe\x02\n\x0fRestoreResponse\x12*\n\x08restored\x18\x01 \x01(\x0b\x32\x18.carryover.v1.ScopeTally\x12\x32\n\x10\x61lready_restored\x18\x02 \x01(\x0b\x32\x18.carryover.v1.ScopeTally\x12(\n\x06\x65rased\x18\x03 \x01(\x0b\x32\x18.carryover.v1.ScopeTally\x12*\n\x08occupied\x18\x04 \x01(\x0b\x32\x18.carryover.v1.ScopeTally\x12;\n\x07records\x18\x05 \x03(\x0b\x32*.carryover.v1.RestoreResponse.RecordsEntry\x12\x19\n\x11replayed_erasures\x18\x06 \x01(\x03\x12\x16\n\x0epolicy_differs\x18\x07 \x01(\x08\x12\x15\n\rmodel_differs\x18\x08 \x01(\x08\x1a.\n\x0cRecordsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\":\n\nScopeTally\x12\r\n\x05\x63ount\x18\x01 \x01(\x03\x12\r\n\x05users\x18\x02 \x03(\t\x12\x0e\n\x06spaces\x18\x03 \x03(\t2\xa1\x01\n\x0e\x41rchiveService\x12\x45\n\x06\x45xport\x12\x1b.carryover.v1.ExportRequest\x1a\x1c.carryover.v1.ExportResponse0\x01\x12H\n\x07Restore\x12\x1c.carryover.v1.RestoreRequest\x1a\x1d.carryover.v1.RestoreResponse(\x01\x42\x46ZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63\x61rryover/v1/archive.proto\x12\x0c\x63\x61rryover.v1\x1a\x18\x63\x61rryover/v1/rules.proto\"L\n\rExportRequest\x12\x14\n\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x15\n\x05space\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x0e\n\x06ledger\x18\x03 \x01(\x08\"\x8a\x01\n\x0e\x45xportResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12:\n\x07records\x18\x02 \x03(\x0b\x32).carryover.v1.ExportResponse.RecordsEntry\x1a.\n\x0cRecordsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"-\n\x0eRestoreRequest\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\r\n\x05\x66orce\x18\x02 \x01(\x08\"\xfe\x02\n\x0fRestoreResponse\x12*\n\x08restored\x18\x01 \x01(\x0b\x32\x18.carryover.v1.ScopeTally\x12\x32\n\x10\x61lready_restored\x18\x02 \x01(\x0b\x32\x18.carryover.v1.ScopeTally\x12(\n\x06\x65rased\x18\x03 \x01(\x0b\x32\x18.carryover.v1.ScopeTally\x12*\n\x08occupied\x18\x04 \x01(\x0b\x32\x18.carryover.v1.ScopeTally\x12;\n\x07records\x18\x05 \x03(\x0b\x32*.carryover.v1.RestoreResponse.RecordsEntry\x12\x19\n\x11replayed_erasures\x18\x06 \x01(\x03\x12\x16\n\x0epolicy_differs\x18\x07 \x01(\x08\x12\x15\n\rmodel_differs\x18\x08 \x01(\x08\x1a.\n\x0cRecordsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\":\n\nScopeTally\x12\r\n\x05\x63ount\x18\x01 \x01(\x03\x12\r\n\x05users\x18\x02 \x03(\t\x12\x0e\n\x06spaces\x18\x03 \x03(\t2\xab\x01\n\x0e\x41rchiveService\x12J\n\x06\x45xport\x12\x1b.carryover.v1.ExportRequest\x1a\x1c.carryover.v1.ExportResponse\"\x03\x90\x02\x02\x30\x01\x12M\n\x07Restore\x12\x1c.carryover.v1.RestoreRequest\x1a\x1d.carryover.v1.RestoreResponse\"\x03\x90\x02\x02(\x01\x42\x46ZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,6 +41,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_EXPORTRESPONSE_RECORDSENTRY']._serialized_options = b'8\001'
   _globals['_RESTORERESPONSE_RECORDSENTRY']._loaded_options = None
   _globals['_RESTORERESPONSE_RECORDSENTRY']._serialized_options = b'8\001'
+  _globals['_ARCHIVESERVICE'].methods_by_name['Export']._loaded_options = None
+  _globals['_ARCHIVESERVICE'].methods_by_name['Export']._serialized_options = b'\220\002\002'
+  _globals['_ARCHIVESERVICE'].methods_by_name['Restore']._loaded_options = None
+  _globals['_ARCHIVESERVICE'].methods_by_name['Restore']._serialized_options = b'\220\002\002'
   _globals['_EXPORTREQUEST']._serialized_start=70
   _globals['_EXPORTREQUEST']._serialized_end=146
   _globals['_EXPORTRESPONSE']._serialized_start=149
@@ -56,5 +60,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SCOPETALLY']._serialized_start=721
   _globals['_SCOPETALLY']._serialized_end=779
   _globals['_ARCHIVESERVICE']._serialized_start=782
-  _globals['_ARCHIVESERVICE']._serialized_end=943
+  _globals['_ARCHIVESERVICE']._serialized_end=953
 # @@protoc_insertion_point(module_scope)

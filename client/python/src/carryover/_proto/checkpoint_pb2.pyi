@@ -28,22 +28,20 @@ class Channel(_message.Message):
     def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., value: _Optional[_Union[TypedBytes, _Mapping]] = ..., inline: bool = ...) -> None: ...
 
 class PendingWrite(_message.Message):
-    __slots__ = ("task_id", "task_path", "index", "negative", "channel", "value", "overwrite")
+    __slots__ = ("task_id", "task_path", "index", "channel", "value", "overwrite")
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     TASK_PATH_FIELD_NUMBER: _ClassVar[int]
     INDEX_FIELD_NUMBER: _ClassVar[int]
-    NEGATIVE_FIELD_NUMBER: _ClassVar[int]
     CHANNEL_FIELD_NUMBER: _ClassVar[int]
     VALUE_FIELD_NUMBER: _ClassVar[int]
     OVERWRITE_FIELD_NUMBER: _ClassVar[int]
     task_id: str
     task_path: str
     index: int
-    negative: bool
     channel: str
     value: TypedBytes
     overwrite: bool
-    def __init__(self, task_id: _Optional[str] = ..., task_path: _Optional[str] = ..., index: _Optional[int] = ..., negative: bool = ..., channel: _Optional[str] = ..., value: _Optional[_Union[TypedBytes, _Mapping]] = ..., overwrite: bool = ...) -> None: ...
+    def __init__(self, task_id: _Optional[str] = ..., task_path: _Optional[str] = ..., index: _Optional[int] = ..., channel: _Optional[str] = ..., value: _Optional[_Union[TypedBytes, _Mapping]] = ..., overwrite: bool = ...) -> None: ...
 
 class Checkpoint(_message.Message):
     __slots__ = ("thread", "namespace", "id", "parent_id", "body", "metadata", "channels", "delta_channels", "run_id")

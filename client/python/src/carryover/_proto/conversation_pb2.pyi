@@ -11,12 +11,12 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Conversation(_message.Message):
-    __slots__ = ("user", "id", "title", "agent", "history", "keep_copy", "standalone", "handle", "parent", "parent_call_id", "forked_from", "forked_at_seq", "last_seq", "create_time", "active_time", "close_time", "imported_from")
+    __slots__ = ("user", "id", "title", "agent", "history_owner", "keep_copy", "standalone", "handle", "parent", "parent_call_id", "forked_from", "forked_at_seq", "last_seq", "create_time", "active_time", "close_time", "imported_from")
     USER_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
-    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_OWNER_FIELD_NUMBER: _ClassVar[int]
     KEEP_COPY_FIELD_NUMBER: _ClassVar[int]
     STANDALONE_FIELD_NUMBER: _ClassVar[int]
     HANDLE_FIELD_NUMBER: _ClassVar[int]
@@ -33,7 +33,7 @@ class Conversation(_message.Message):
     id: str
     title: str
     agent: str
-    history: _history_pb2.HistoryOwner
+    history_owner: _history_pb2.HistoryOwner
     keep_copy: bool
     standalone: bool
     handle: _history_pb2.ProviderHandle
@@ -46,7 +46,7 @@ class Conversation(_message.Message):
     active_time: _timestamp_pb2.Timestamp
     close_time: _timestamp_pb2.Timestamp
     imported_from: str
-    def __init__(self, user: _Optional[str] = ..., id: _Optional[str] = ..., title: _Optional[str] = ..., agent: _Optional[str] = ..., history: _Optional[_Union[_history_pb2.HistoryOwner, str]] = ..., keep_copy: bool = ..., standalone: bool = ..., handle: _Optional[_Union[_history_pb2.ProviderHandle, _Mapping]] = ..., parent: _Optional[str] = ..., parent_call_id: _Optional[str] = ..., forked_from: _Optional[str] = ..., forked_at_seq: _Optional[int] = ..., last_seq: _Optional[int] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., active_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., close_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., imported_from: _Optional[str] = ...) -> None: ...
+    def __init__(self, user: _Optional[str] = ..., id: _Optional[str] = ..., title: _Optional[str] = ..., agent: _Optional[str] = ..., history_owner: _Optional[_Union[_history_pb2.HistoryOwner, str]] = ..., keep_copy: bool = ..., standalone: bool = ..., handle: _Optional[_Union[_history_pb2.ProviderHandle, _Mapping]] = ..., parent: _Optional[str] = ..., parent_call_id: _Optional[str] = ..., forked_from: _Optional[str] = ..., forked_at_seq: _Optional[int] = ..., last_seq: _Optional[int] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., active_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., close_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., imported_from: _Optional[str] = ...) -> None: ...
 
 class Snapshot(_message.Message):
     __slots__ = ("version", "events", "summary", "summarized_events")
@@ -61,12 +61,12 @@ class Snapshot(_message.Message):
     def __init__(self, version: _Optional[int] = ..., events: _Optional[_Iterable[_Union[_episodic_pb2.Event, _Mapping]]] = ..., summary: _Optional[str] = ..., summarized_events: _Optional[int] = ...) -> None: ...
 
 class CreateConversationRequest(_message.Message):
-    __slots__ = ("user", "conversation", "title", "agent", "history", "keep_copy", "standalone", "handle", "parent", "parent_call_id", "join_keys", "snapshot", "request_id", "learn_from_snapshot")
+    __slots__ = ("user", "conversation", "title", "agent", "history_owner", "keep_copy", "standalone", "handle", "parent", "parent_call_id", "join_keys", "snapshot", "request_id", "learn_from_snapshot")
     USER_FIELD_NUMBER: _ClassVar[int]
     CONVERSATION_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
-    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_OWNER_FIELD_NUMBER: _ClassVar[int]
     KEEP_COPY_FIELD_NUMBER: _ClassVar[int]
     STANDALONE_FIELD_NUMBER: _ClassVar[int]
     HANDLE_FIELD_NUMBER: _ClassVar[int]
@@ -80,7 +80,7 @@ class CreateConversationRequest(_message.Message):
     conversation: str
     title: str
     agent: str
-    history: _history_pb2.HistoryOwner
+    history_owner: _history_pb2.HistoryOwner
     keep_copy: bool
     standalone: bool
     handle: _history_pb2.ProviderHandle
@@ -90,7 +90,7 @@ class CreateConversationRequest(_message.Message):
     snapshot: Snapshot
     request_id: str
     learn_from_snapshot: bool
-    def __init__(self, user: _Optional[str] = ..., conversation: _Optional[str] = ..., title: _Optional[str] = ..., agent: _Optional[str] = ..., history: _Optional[_Union[_history_pb2.HistoryOwner, str]] = ..., keep_copy: bool = ..., standalone: bool = ..., handle: _Optional[_Union[_history_pb2.ProviderHandle, _Mapping]] = ..., parent: _Optional[str] = ..., parent_call_id: _Optional[str] = ..., join_keys: _Optional[_Union[_history_pb2.JoinKeys, _Mapping]] = ..., snapshot: _Optional[_Union[Snapshot, _Mapping]] = ..., request_id: _Optional[str] = ..., learn_from_snapshot: bool = ...) -> None: ...
+    def __init__(self, user: _Optional[str] = ..., conversation: _Optional[str] = ..., title: _Optional[str] = ..., agent: _Optional[str] = ..., history_owner: _Optional[_Union[_history_pb2.HistoryOwner, str]] = ..., keep_copy: bool = ..., standalone: bool = ..., handle: _Optional[_Union[_history_pb2.ProviderHandle, _Mapping]] = ..., parent: _Optional[str] = ..., parent_call_id: _Optional[str] = ..., join_keys: _Optional[_Union[_history_pb2.JoinKeys, _Mapping]] = ..., snapshot: _Optional[_Union[Snapshot, _Mapping]] = ..., request_id: _Optional[str] = ..., learn_from_snapshot: bool = ...) -> None: ...
 
 class CreateConversationResponse(_message.Message):
     __slots__ = ("conversation",)

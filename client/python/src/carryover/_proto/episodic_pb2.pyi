@@ -43,14 +43,14 @@ class Event(_message.Message):
     def __init__(self, id: _Optional[str] = ..., seq: _Optional[int] = ..., role: _Optional[str] = ..., speaker: _Optional[str] = ..., text: _Optional[str] = ..., time: _Optional[str] = ..., importance: _Optional[float] = ..., call_ids: _Optional[_Iterable[str]] = ..., payload: _Optional[bytes] = ..., payload_format: _Optional[str] = ..., receive_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., reasoning: bool = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ...) -> None: ...
 
 class AppendEventsRequest(_message.Message):
-    __slots__ = ("user", "conversation", "events", "request_id", "wait", "expected_seq", "history", "agent", "join_keys", "handle", "imported", "generation")
+    __slots__ = ("user", "conversation", "events", "request_id", "wait", "expected_seq", "history_owner", "agent", "join_keys", "handle", "imported", "generation")
     USER_FIELD_NUMBER: _ClassVar[int]
     CONVERSATION_FIELD_NUMBER: _ClassVar[int]
     EVENTS_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     WAIT_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_SEQ_FIELD_NUMBER: _ClassVar[int]
-    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_OWNER_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
     JOIN_KEYS_FIELD_NUMBER: _ClassVar[int]
     HANDLE_FIELD_NUMBER: _ClassVar[int]
@@ -62,52 +62,58 @@ class AppendEventsRequest(_message.Message):
     request_id: str
     wait: bool
     expected_seq: int
-    history: _history_pb2.HistoryOwner
+    history_owner: _history_pb2.HistoryOwner
     agent: str
     join_keys: _history_pb2.JoinKeys
     handle: _history_pb2.ProviderHandle
     imported: Imported
     generation: int
-    def __init__(self, user: _Optional[str] = ..., conversation: _Optional[str] = ..., events: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., request_id: _Optional[str] = ..., wait: bool = ..., expected_seq: _Optional[int] = ..., history: _Optional[_Union[_history_pb2.HistoryOwner, str]] = ..., agent: _Optional[str] = ..., join_keys: _Optional[_Union[_history_pb2.JoinKeys, _Mapping]] = ..., handle: _Optional[_Union[_history_pb2.ProviderHandle, _Mapping]] = ..., imported: _Optional[_Union[Imported, _Mapping]] = ..., generation: _Optional[int] = ...) -> None: ...
+    def __init__(self, user: _Optional[str] = ..., conversation: _Optional[str] = ..., events: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., request_id: _Optional[str] = ..., wait: bool = ..., expected_seq: _Optional[int] = ..., history_owner: _Optional[_Union[_history_pb2.HistoryOwner, str]] = ..., agent: _Optional[str] = ..., join_keys: _Optional[_Union[_history_pb2.JoinKeys, _Mapping]] = ..., handle: _Optional[_Union[_history_pb2.ProviderHandle, _Mapping]] = ..., imported: _Optional[_Union[Imported, _Mapping]] = ..., generation: _Optional[int] = ...) -> None: ...
 
 class Imported(_message.Message):
-    __slots__ = ("file", "title", "standalone", "chained", "dry_run")
+    __slots__ = ("file", "title", "standalone", "hash_chained", "dry_run")
     FILE_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
     STANDALONE_FIELD_NUMBER: _ClassVar[int]
-    CHAINED_FIELD_NUMBER: _ClassVar[int]
+    HASH_CHAINED_FIELD_NUMBER: _ClassVar[int]
     DRY_RUN_FIELD_NUMBER: _ClassVar[int]
     file: str
     title: str
     standalone: bool
-    chained: bool
+    hash_chained: bool
     dry_run: bool
-    def __init__(self, file: _Optional[str] = ..., title: _Optional[str] = ..., standalone: bool = ..., chained: bool = ..., dry_run: bool = ...) -> None: ...
+    def __init__(self, file: _Optional[str] = ..., title: _Optional[str] = ..., standalone: bool = ..., hash_chained: bool = ..., dry_run: bool = ...) -> None: ...
 
 class AppendEventsResponse(_message.Message):
-    __slots__ = ("digested", "appended", "last_seq", "erased", "conversation", "known", "renamed")
-    class RenamedEntry(_message.Message):
+    __slots__ = ("digested", "appended", "last_seq", "erased", "imported")
+    DIGESTED_FIELD_NUMBER: _ClassVar[int]
+    APPENDED_FIELD_NUMBER: _ClassVar[int]
+    LAST_SEQ_FIELD_NUMBER: _ClassVar[int]
+    ERASED_FIELD_NUMBER: _ClassVar[int]
+    IMPORTED_FIELD_NUMBER: _ClassVar[int]
+    digested: bool
+    appended: int
+    last_seq: int
+    erased: bool
+    imported: ImportedPlacement
+    def __init__(self, digested: bool = ..., appended: _Optional[int] = ..., last_seq: _Optional[int] = ..., erased: bool = ..., imported: _Optional[_Union[ImportedPlacement, _Mapping]] = ...) -> None: ...
+
+class ImportedPlacement(_message.Message):
+    __slots__ = ("conversation", "existing_indexes", "renamed_ids")
+    class RenamedIdsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
         VALUE_FIELD_NUMBER: _ClassVar[int]
         key: str
         value: str
         def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
-    DIGESTED_FIELD_NUMBER: _ClassVar[int]
-    APPENDED_FIELD_NUMBER: _ClassVar[int]
-    LAST_SEQ_FIELD_NUMBER: _ClassVar[int]
-    ERASED_FIELD_NUMBER: _ClassVar[int]
     CONVERSATION_FIELD_NUMBER: _ClassVar[int]
-    KNOWN_FIELD_NUMBER: _ClassVar[int]
-    RENAMED_FIELD_NUMBER: _ClassVar[int]
-    digested: bool
-    appended: int
-    last_seq: int
-    erased: bool
+    EXISTING_INDEXES_FIELD_NUMBER: _ClassVar[int]
+    RENAMED_IDS_FIELD_NUMBER: _ClassVar[int]
     conversation: str
-    known: _containers.RepeatedScalarFieldContainer[int]
-    renamed: _containers.ScalarMap[str, str]
-    def __init__(self, digested: bool = ..., appended: _Optional[int] = ..., last_seq: _Optional[int] = ..., erased: bool = ..., conversation: _Optional[str] = ..., known: _Optional[_Iterable[int]] = ..., renamed: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    existing_indexes: _containers.RepeatedScalarFieldContainer[int]
+    renamed_ids: _containers.ScalarMap[str, str]
+    def __init__(self, conversation: _Optional[str] = ..., existing_indexes: _Optional[_Iterable[int]] = ..., renamed_ids: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class ListEventsRequest(_message.Message):
     __slots__ = ("user", "conversation", "page_size", "page_token", "range")
@@ -124,16 +130,16 @@ class ListEventsRequest(_message.Message):
     def __init__(self, user: _Optional[str] = ..., conversation: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., range: _Optional[_Union[EventRange, _Mapping]] = ...) -> None: ...
 
 class EventRange(_message.Message):
-    __slots__ = ("after_seq", "before_seq", "last", "reverse")
+    __slots__ = ("after_seq", "before_seq", "last", "newest_first")
     AFTER_SEQ_FIELD_NUMBER: _ClassVar[int]
     BEFORE_SEQ_FIELD_NUMBER: _ClassVar[int]
     LAST_FIELD_NUMBER: _ClassVar[int]
-    REVERSE_FIELD_NUMBER: _ClassVar[int]
+    NEWEST_FIRST_FIELD_NUMBER: _ClassVar[int]
     after_seq: int
     before_seq: int
     last: int
-    reverse: bool
-    def __init__(self, after_seq: _Optional[int] = ..., before_seq: _Optional[int] = ..., last: _Optional[int] = ..., reverse: bool = ...) -> None: ...
+    newest_first: bool
+    def __init__(self, after_seq: _Optional[int] = ..., before_seq: _Optional[int] = ..., last: _Optional[int] = ..., newest_first: bool = ...) -> None: ...
 
 class ListEventsResponse(_message.Message):
     __slots__ = ("events", "next_page_token")

@@ -53,7 +53,7 @@ class CurrentFact(_message.Message):
     def __init__(self, key: _Optional[str] = ..., text: _Optional[str] = ..., subject: _Optional[str] = ...) -> None: ...
 
 class OpenConversationRequest(_message.Message):
-    __slots__ = ("user", "conversation", "latest", "agent", "query", "token_budget", "profile", "spaces", "current_facts", "authority", "join_keys", "history_as_events", "include_sensitive", "snapshot", "history")
+    __slots__ = ("user", "conversation", "latest", "agent", "query", "token_budget", "profile", "spaces", "current_facts", "authority", "join_keys", "history_as_events", "include_sensitive", "snapshot", "history_owner")
     USER_FIELD_NUMBER: _ClassVar[int]
     CONVERSATION_FIELD_NUMBER: _ClassVar[int]
     LATEST_FIELD_NUMBER: _ClassVar[int]
@@ -68,7 +68,7 @@ class OpenConversationRequest(_message.Message):
     HISTORY_AS_EVENTS_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_SENSITIVE_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
-    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_OWNER_FIELD_NUMBER: _ClassVar[int]
     user: str
     conversation: str
     latest: bool
@@ -83,8 +83,8 @@ class OpenConversationRequest(_message.Message):
     history_as_events: bool
     include_sensitive: bool
     snapshot: _conversation_pb2.Snapshot
-    history: _history_pb2.HistoryOwner
-    def __init__(self, user: _Optional[str] = ..., conversation: _Optional[str] = ..., latest: bool = ..., agent: _Optional[str] = ..., query: _Optional[str] = ..., token_budget: _Optional[int] = ..., profile: bool = ..., spaces: _Optional[_Iterable[str]] = ..., current_facts: _Optional[_Iterable[_Union[CurrentFact, _Mapping]]] = ..., authority: _Optional[_Union[_approval_pb2.Authority, _Mapping]] = ..., join_keys: _Optional[_Union[_history_pb2.JoinKeys, _Mapping]] = ..., history_as_events: bool = ..., include_sensitive: bool = ..., snapshot: _Optional[_Union[_conversation_pb2.Snapshot, _Mapping]] = ..., history: _Optional[_Union[_history_pb2.HistoryOwner, str]] = ...) -> None: ...
+    history_owner: _history_pb2.HistoryOwner
+    def __init__(self, user: _Optional[str] = ..., conversation: _Optional[str] = ..., latest: bool = ..., agent: _Optional[str] = ..., query: _Optional[str] = ..., token_budget: _Optional[int] = ..., profile: bool = ..., spaces: _Optional[_Iterable[str]] = ..., current_facts: _Optional[_Iterable[_Union[CurrentFact, _Mapping]]] = ..., authority: _Optional[_Union[_approval_pb2.Authority, _Mapping]] = ..., join_keys: _Optional[_Union[_history_pb2.JoinKeys, _Mapping]] = ..., history_as_events: bool = ..., include_sensitive: bool = ..., snapshot: _Optional[_Union[_conversation_pb2.Snapshot, _Mapping]] = ..., history_owner: _Optional[_Union[_history_pb2.HistoryOwner, str]] = ...) -> None: ...
 
 class OpenConversationResponse(_message.Message):
     __slots__ = ("context", "manifest", "conversation", "tokens", "window", "handle", "task", "state", "profile", "recalled", "approvals", "other_tasks")

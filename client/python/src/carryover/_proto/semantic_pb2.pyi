@@ -357,7 +357,7 @@ class ListDecisionsResponse(_message.Message):
     next_page_token: str
     def __init__(self, decisions: _Optional[_Iterable[_Union[_decision_pb2.Decision, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
-class DryRunRequest(_message.Message):
+class TryPolicyRequest(_message.Message):
     __slots__ = ("user", "space", "text", "role", "speaker", "time", "direct", "policy")
     USER_FIELD_NUMBER: _ClassVar[int]
     SPACE_FIELD_NUMBER: _ClassVar[int]
@@ -385,7 +385,7 @@ class Judgement(_message.Message):
     fact: _fact_pb2.Fact
     def __init__(self, decision: _Optional[_Union[_decision_pb2.Decision, _Mapping]] = ..., fact: _Optional[_Union[_fact_pb2.Fact, _Mapping]] = ...) -> None: ...
 
-class DryRunResponse(_message.Message):
+class TryPolicyResponse(_message.Message):
     __slots__ = ("redacted_text", "judgements")
     REDACTED_TEXT_FIELD_NUMBER: _ClassVar[int]
     JUDGEMENTS_FIELD_NUMBER: _ClassVar[int]

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63\x61rryover/v1/session.proto\x12\x0c\x63\x61rryover.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x16\n\x14\x43reateSessionRequest\"W\n\x15\x43reateSessionResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x19\n\x17\x43reateSignInCodeRequest\"Y\n\x18\x43reateSignInCodeResponse\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x13\n\x11GetSessionRequest\"P\n\x12GetSessionResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x0e\n\x06tenant\x18\x04 \x01(\t\"\x16\n\x14\x44\x65leteSessionRequest\"\x17\n\x15\x44\x65leteSessionResponseBFZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63\x61rryover/v1/session.proto\x12\x0c\x63\x61rryover.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x16\n\x14\x43reateSessionRequest\"W\n\x15\x43reateSessionResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x19\n\x17\x43reateSignInCodeRequest\"Y\n\x18\x43reateSignInCodeResponse\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x13\n\x11GetSessionRequest\"P\n\x12GetSessionResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x0e\n\x06tenant\x18\x04 \x01(\t\"\x16\n\x14\x44\x65leteSessionRequest\"\x17\n\x15\x44\x65leteSessionResponse2\x82\x03\n\x0eSessionService\x12X\n\rCreateSession\x12\".carryover.v1.CreateSessionRequest\x1a#.carryover.v1.CreateSessionResponse\x12\x61\n\x10\x43reateSignInCode\x12%.carryover.v1.CreateSignInCodeRequest\x1a&.carryover.v1.CreateSignInCodeResponse\x12T\n\nGetSession\x12\x1f.carryover.v1.GetSessionRequest\x1a .carryover.v1.GetSessionResponse\"\x03\x90\x02\x01\x12]\n\rDeleteSession\x12\".carryover.v1.DeleteSessionRequest\x1a#.carryover.v1.DeleteSessionResponse\"\x03\x90\x02\x02\x42\x46ZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,6 +33,10 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'carryover._proto.session_pb
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'ZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1'
+  _globals['_SESSIONSERVICE'].methods_by_name['GetSession']._loaded_options = None
+  _globals['_SESSIONSERVICE'].methods_by_name['GetSession']._serialized_options = b'\220\002\001'
+  _globals['_SESSIONSERVICE'].methods_by_name['DeleteSession']._loaded_options = None
+  _globals['_SESSIONSERVICE'].methods_by_name['DeleteSession']._serialized_options = b'\220\002\002'
   _globals['_CREATESESSIONREQUEST']._serialized_start=77
   _globals['_CREATESESSIONREQUEST']._serialized_end=99
   _globals['_CREATESESSIONRESPONSE']._serialized_start=101
@@ -49,4 +53,6 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DELETESESSIONREQUEST']._serialized_end=433
   _globals['_DELETESESSIONRESPONSE']._serialized_start=435
   _globals['_DELETESESSIONRESPONSE']._serialized_end=458
+  _globals['_SESSIONSERVICE']._serialized_start=461
+  _globals['_SESSIONSERVICE']._serialized_end=847
 # @@protoc_insertion_point(module_scope)

@@ -25,11 +25,10 @@ _sym_db = _symbol_database.Default()
 from carryover._proto import decision_pb2 as carryover_dot_v1_dot_decision__pb2
 from carryover._proto import fact_pb2 as carryover_dot_v1_dot_fact__pb2
 from carryover._proto import rules_pb2 as carryover_dot_v1_dot_rules__pb2
-from carryover._proto import working_pb2 as carryover_dot_v1_dot_working__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63\x61rryover/v1/survey.proto\x12\x0c\x63\x61rryover.v1\x1a\x1b\x63\x61rryover/v1/decision.proto\x1a\x17\x63\x61rryover/v1/fact.proto\x1a\x18\x63\x61rryover/v1/rules.proto\x1a\x1a\x63\x61rryover/v1/working.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x97\x01\n\x05Scope\x12\x0c\n\x04user\x18\x01 \x01(\t\x12\r\n\x05space\x18\x02 \x01(\t\x12\x15\n\rcurrent_facts\x18\x03 \x01(\x03\x12\x12\n\nheld_facts\x18\x04 \x01(\x03\x12\x15\n\rconversations\x18\x05 \x01(\x03\x12/\n\x0b\x61\x63tive_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"a\n\x11ListScopesRequest\x12\x0e\n\x06spaces\x18\x01 \x01(\x08\x12\x15\n\x05query\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"R\n\x12ListScopesResponse\x12#\n\x06scopes\x18\x01 \x03(\x0b\x32\x13.carryover.v1.Scope\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x95\x01\n\x06Review\x12\x0c\n\x04user\x18\x01 \x01(\t\x12\r\n\x05space\x18\x02 \x01(\t\x12 \n\x04\x66\x61\x63t\x18\x03 \x01(\x0b\x32\x12.carryover.v1.Fact\x12\"\n\x06rivals\x18\x04 \x03(\x0b\x32\x12.carryover.v1.Fact\x12(\n\x08\x64\x65\x63ision\x18\x05 \x01(\x0b\x32\x16.carryover.v1.Decision\"k\n\x12ListReviewsRequest\x12.\n\x04kind\x18\x01 \x01(\x0e\x32\x18.carryover.v1.ReviewKindB\x06\x9a\x84\x1c\x02\x08\x01\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x8b\x01\n\x13ListReviewsResponse\x12%\n\x07reviews\x18\x01 \x03(\x0b\x32\x14.carryover.v1.Review\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0c\n\x04held\x18\x03 \x01(\x03\x12\x11\n\tconflicts\x18\x04 \x01(\x03\x12\x13\n\x0bunconfirmed\x18\x05 \x01(\x03\"4\n\x15\x43ountDecisionsRequest\x12\x1b\n\x04\x64\x61ys\x18\x01 \x01(\x05\x42\r\x9a\x84\x1c\t)\x00\x00\x00\x00\x00\xe0v@\"o\n\rDecisionCount\x12\'\n\x03\x64\x61y\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12&\n\x07outcome\x18\x02 \x01(\x0e\x32\x15.carryover.v1.Outcome\x12\r\n\x05\x63ount\x18\x03 \x01(\x03\"E\n\x16\x43ountDecisionsResponse\x12+\n\x06\x63ounts\x18\x01 \x03(\x0b\x32\x1b.carryover.v1.DecisionCount\"v\n\x17ListStateEntriesRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x1c\n\x0c\x63onversation\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"\xb5\x01\n\x18ListStateEntriesResponse\x12:\n\x05items\x18\x01 \x03(\x0b\x32+.carryover.v1.ListStateEntriesResponse.Item\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x1a\x44\n\x04Item\x12\'\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x18.carryover.v1.StateEntry\x12\x13\n\x0bvalue_bytes\x18\x02 \x01(\x03*v\n\nReviewKind\x12\x1b\n\x17REVIEW_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10REVIEW_KIND_HELD\x10\x01\x12\x18\n\x14REVIEW_KIND_CONFLICT\x10\x02\x12\x1b\n\x17REVIEW_KIND_UNCONFIRMED\x10\x03\x42\x46ZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63\x61rryover/v1/survey.proto\x12\x0c\x63\x61rryover.v1\x1a\x1b\x63\x61rryover/v1/decision.proto\x1a\x17\x63\x61rryover/v1/fact.proto\x1a\x18\x63\x61rryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x97\x01\n\x05Scope\x12\x0c\n\x04user\x18\x01 \x01(\t\x12\r\n\x05space\x18\x02 \x01(\t\x12\x15\n\rcurrent_facts\x18\x03 \x01(\x03\x12\x12\n\nheld_facts\x18\x04 \x01(\x03\x12\x15\n\rconversations\x18\x05 \x01(\x03\x12/\n\x0b\x61\x63tive_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"a\n\x11ListScopesRequest\x12\x0e\n\x06shared\x18\x01 \x01(\x08\x12\x15\n\x05query\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"R\n\x12ListScopesResponse\x12#\n\x06scopes\x18\x01 \x03(\x0b\x32\x13.carryover.v1.Scope\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x95\x01\n\x06Review\x12\x0c\n\x04user\x18\x01 \x01(\t\x12\r\n\x05space\x18\x02 \x01(\t\x12 \n\x04\x66\x61\x63t\x18\x03 \x01(\x0b\x32\x12.carryover.v1.Fact\x12\"\n\x06rivals\x18\x04 \x03(\x0b\x32\x12.carryover.v1.Fact\x12(\n\x08\x64\x65\x63ision\x18\x05 \x01(\x0b\x32\x16.carryover.v1.Decision\"k\n\x12ListReviewsRequest\x12.\n\x04kind\x18\x01 \x01(\x0e\x32\x18.carryover.v1.ReviewKindB\x06\x9a\x84\x1c\x02\x08\x01\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x8b\x01\n\x13ListReviewsResponse\x12%\n\x07reviews\x18\x01 \x03(\x0b\x32\x14.carryover.v1.Review\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0c\n\x04held\x18\x03 \x01(\x03\x12\x11\n\tconflicts\x18\x04 \x01(\x03\x12\x13\n\x0bunconfirmed\x18\x05 \x01(\x03\"4\n\x15\x43ountDecisionsRequest\x12\x1b\n\x04\x64\x61ys\x18\x01 \x01(\x05\x42\r\x9a\x84\x1c\t)\x00\x00\x00\x00\x00\xe0v@\"o\n\rDecisionCount\x12\'\n\x03\x64\x61y\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12&\n\x07outcome\x18\x02 \x01(\x0e\x32\x15.carryover.v1.Outcome\x12\r\n\x05\x63ount\x18\x03 \x01(\x03\"E\n\x16\x43ountDecisionsResponse\x12+\n\x06\x63ounts\x18\x01 \x03(\x0b\x32\x1b.carryover.v1.DecisionCount*v\n\nReviewKind\x12\x1b\n\x17REVIEW_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10REVIEW_KIND_HELD\x10\x01\x12\x18\n\x14REVIEW_KIND_CONFLICT\x10\x02\x12\x1b\n\x17REVIEW_KIND_UNCONFIRMED\x10\x03\x42\x46ZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,34 +42,24 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTREVIEWSREQUEST'].fields_by_name['kind']._serialized_options = b'\232\204\034\002\010\001'
   _globals['_COUNTDECISIONSREQUEST'].fields_by_name['days']._loaded_options = None
   _globals['_COUNTDECISIONSREQUEST'].fields_by_name['days']._serialized_options = b'\232\204\034\t)\000\000\000\000\000\340v@'
-  _globals['_LISTSTATEENTRIESREQUEST'].fields_by_name['user']._loaded_options = None
-  _globals['_LISTSTATEENTRIESREQUEST'].fields_by_name['user']._serialized_options = b'\232\204\034\004\010\001\020\001'
-  _globals['_LISTSTATEENTRIESREQUEST'].fields_by_name['conversation']._loaded_options = None
-  _globals['_LISTSTATEENTRIESREQUEST'].fields_by_name['conversation']._serialized_options = b'\232\204\034\002\020\001'
-  _globals['_REVIEWKIND']._serialized_start=1466
-  _globals['_REVIEWKIND']._serialized_end=1584
-  _globals['_SCOPE']._serialized_start=185
-  _globals['_SCOPE']._serialized_end=336
-  _globals['_LISTSCOPESREQUEST']._serialized_start=338
-  _globals['_LISTSCOPESREQUEST']._serialized_end=435
-  _globals['_LISTSCOPESRESPONSE']._serialized_start=437
-  _globals['_LISTSCOPESRESPONSE']._serialized_end=519
-  _globals['_REVIEW']._serialized_start=522
-  _globals['_REVIEW']._serialized_end=671
-  _globals['_LISTREVIEWSREQUEST']._serialized_start=673
-  _globals['_LISTREVIEWSREQUEST']._serialized_end=780
-  _globals['_LISTREVIEWSRESPONSE']._serialized_start=783
-  _globals['_LISTREVIEWSRESPONSE']._serialized_end=922
-  _globals['_COUNTDECISIONSREQUEST']._serialized_start=924
-  _globals['_COUNTDECISIONSREQUEST']._serialized_end=976
-  _globals['_DECISIONCOUNT']._serialized_start=978
-  _globals['_DECISIONCOUNT']._serialized_end=1089
-  _globals['_COUNTDECISIONSRESPONSE']._serialized_start=1091
-  _globals['_COUNTDECISIONSRESPONSE']._serialized_end=1160
-  _globals['_LISTSTATEENTRIESREQUEST']._serialized_start=1162
-  _globals['_LISTSTATEENTRIESREQUEST']._serialized_end=1280
-  _globals['_LISTSTATEENTRIESRESPONSE']._serialized_start=1283
-  _globals['_LISTSTATEENTRIESRESPONSE']._serialized_end=1464
-  _globals['_LISTSTATEENTRIESRESPONSE_ITEM']._serialized_start=1396
-  _globals['_LISTSTATEENTRIESRESPONSE_ITEM']._serialized_end=1464
+  _globals['_REVIEWKIND']._serialized_start=1134
+  _globals['_REVIEWKIND']._serialized_end=1252
+  _globals['_SCOPE']._serialized_start=157
+  _globals['_SCOPE']._serialized_end=308
+  _globals['_LISTSCOPESREQUEST']._serialized_start=310
+  _globals['_LISTSCOPESREQUEST']._serialized_end=407
+  _globals['_LISTSCOPESRESPONSE']._serialized_start=409
+  _globals['_LISTSCOPESRESPONSE']._serialized_end=491
+  _globals['_REVIEW']._serialized_start=494
+  _globals['_REVIEW']._serialized_end=643
+  _globals['_LISTREVIEWSREQUEST']._serialized_start=645
+  _globals['_LISTREVIEWSREQUEST']._serialized_end=752
+  _globals['_LISTREVIEWSRESPONSE']._serialized_start=755
+  _globals['_LISTREVIEWSRESPONSE']._serialized_end=894
+  _globals['_COUNTDECISIONSREQUEST']._serialized_start=896
+  _globals['_COUNTDECISIONSREQUEST']._serialized_end=948
+  _globals['_DECISIONCOUNT']._serialized_start=950
+  _globals['_DECISIONCOUNT']._serialized_end=1061
+  _globals['_COUNTDECISIONSRESPONSE']._serialized_start=1063
+  _globals['_COUNTDECISIONSRESPONSE']._serialized_end=1132
 # @@protoc_insertion_point(module_scope)

@@ -1,7 +1,6 @@
 from carryover._proto import decision_pb2 as _decision_pb2
 from carryover._proto import fact_pb2 as _fact_pb2
 from carryover._proto import rules_pb2 as _rules_pb2
-from carryover._proto import working_pb2 as _working_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -39,16 +38,16 @@ class Scope(_message.Message):
     def __init__(self, user: _Optional[str] = ..., space: _Optional[str] = ..., current_facts: _Optional[int] = ..., held_facts: _Optional[int] = ..., conversations: _Optional[int] = ..., active_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class ListScopesRequest(_message.Message):
-    __slots__ = ("spaces", "query", "page_size", "page_token")
-    SPACES_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ("shared", "query", "page_size", "page_token")
+    SHARED_FIELD_NUMBER: _ClassVar[int]
     QUERY_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
-    spaces: bool
+    shared: bool
     query: str
     page_size: int
     page_token: str
-    def __init__(self, spaces: bool = ..., query: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, shared: bool = ..., query: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
 
 class ListScopesResponse(_message.Message):
     __slots__ = ("scopes", "next_page_token")
@@ -117,30 +116,3 @@ class CountDecisionsResponse(_message.Message):
     COUNTS_FIELD_NUMBER: _ClassVar[int]
     counts: _containers.RepeatedCompositeFieldContainer[DecisionCount]
     def __init__(self, counts: _Optional[_Iterable[_Union[DecisionCount, _Mapping]]] = ...) -> None: ...
-
-class ListStateEntriesRequest(_message.Message):
-    __slots__ = ("user", "conversation", "page_size", "page_token")
-    USER_FIELD_NUMBER: _ClassVar[int]
-    CONVERSATION_FIELD_NUMBER: _ClassVar[int]
-    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
-    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
-    user: str
-    conversation: str
-    page_size: int
-    page_token: str
-    def __init__(self, user: _Optional[str] = ..., conversation: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
-
-class ListStateEntriesResponse(_message.Message):
-    __slots__ = ("items", "next_page_token")
-    class Item(_message.Message):
-        __slots__ = ("entry", "value_bytes")
-        ENTRY_FIELD_NUMBER: _ClassVar[int]
-        VALUE_BYTES_FIELD_NUMBER: _ClassVar[int]
-        entry: _working_pb2.StateEntry
-        value_bytes: int
-        def __init__(self, entry: _Optional[_Union[_working_pb2.StateEntry, _Mapping]] = ..., value_bytes: _Optional[int] = ...) -> None: ...
-    ITEMS_FIELD_NUMBER: _ClassVar[int]
-    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
-    items: _containers.RepeatedCompositeFieldContainer[ListStateEntriesResponse.Item]
-    next_page_token: str
-    def __init__(self, items: _Optional[_Iterable[_Union[ListStateEntriesResponse.Item, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...

@@ -1,9 +1,10 @@
 from carryover._proto import manifest_pb2 as _manifest_pb2
 from carryover._proto import rules_pb2 as _rules_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from typing import ClassVar as _ClassVar, Mapping as _Mapping, Optional as _Optional, Union as _Union
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -84,3 +85,30 @@ class DeleteStateRequest(_message.Message):
 class DeleteStateResponse(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
+
+class ListStateEntriesRequest(_message.Message):
+    __slots__ = ("user", "conversation", "page_size", "page_token")
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONVERSATION_FIELD_NUMBER: _ClassVar[int]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    user: str
+    conversation: str
+    page_size: int
+    page_token: str
+    def __init__(self, user: _Optional[str] = ..., conversation: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListStateEntriesResponse(_message.Message):
+    __slots__ = ("items", "next_page_token")
+    class Item(_message.Message):
+        __slots__ = ("entry", "value_bytes")
+        ENTRY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_BYTES_FIELD_NUMBER: _ClassVar[int]
+        entry: StateEntry
+        value_bytes: int
+        def __init__(self, entry: _Optional[_Union[StateEntry, _Mapping]] = ..., value_bytes: _Optional[int] = ...) -> None: ...
+    ITEMS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    items: _containers.RepeatedCompositeFieldContainer[ListStateEntriesResponse.Item]
+    next_page_token: str
+    def __init__(self, items: _Optional[_Iterable[_Union[ListStateEntriesResponse.Item, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...

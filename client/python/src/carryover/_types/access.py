@@ -1,4 +1,4 @@
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 from typing import Literal, TypeAlias
 
@@ -9,6 +9,7 @@ KeyState: TypeAlias = Literal["active", "rotating", "expired", "revoked"]
 @dataclass(frozen=True)
 class Grant:
     space: str
+    _: KW_ONLY
     write: bool = False
 
 
@@ -17,10 +18,11 @@ class RateLimit:
     """No calls a minute means no limit."""
 
     calls_per_minute: int = 0
+    _: KW_ONLY
     burst: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Key:
     id: str
     name: str
@@ -37,7 +39,7 @@ class Key:
     grace_end_time: datetime | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class NewKey:
     """The secret is given this once."""
 
@@ -45,7 +47,7 @@ class NewKey:
     secret: str = field(repr=False)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class AuditEntry:
     id: str
     time: datetime

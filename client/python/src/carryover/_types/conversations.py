@@ -29,13 +29,13 @@ class JoinKeys:
     provider_id: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Conversation:
     user: str
     id: str
     title: str
     agent: str
-    history: HistoryOwner
+    history_owner: HistoryOwner
     keep_copy: bool
     standalone: bool
     handle: ProviderHandle | None
@@ -61,7 +61,7 @@ class Snapshot:
     version: int = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Window:
     """The part of a history to send to a model, and the tool calls and results that had to be left out."""
 

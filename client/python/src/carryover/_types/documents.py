@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import Any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Document:
     """A JSON value under a namespace and a key. The answer to a put leaves the value out."""
 
@@ -16,7 +16,7 @@ class Document:
     expire_time: datetime | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class DocumentMatch:
     document: Document
     score: float | None

@@ -4,14 +4,14 @@ from datetime import datetime
 from carryover._types.conversations import ProviderHandle
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class LayerCount:
     layer: str
     deleted: int
     rewritten: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class BeyondReach:
     """A place where copies may remain."""
 
@@ -22,7 +22,7 @@ class BeyondReach:
     files: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Receipt:
     """What an erasure did, or in a dry run would do. The related facts mention the same things, and stay."""
 
@@ -35,12 +35,12 @@ class Receipt:
     related_fact_ids: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Erasure:
     """An entry of the ledger, which holds no content and no names."""
 
     id: str
     time: datetime
     kind: str
-    scope: str
+    scope_id: str
     targets: tuple[str, ...]

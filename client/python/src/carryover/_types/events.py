@@ -30,7 +30,7 @@ class Event:
     receive_time: datetime | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Appended:
     """`appended` counts the events that were new. `erased` means that some were left out, having been erased."""
 
@@ -40,7 +40,7 @@ class Appended:
     erased: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Replaced:
     removed: int
     last_removed: Event | None
@@ -48,7 +48,7 @@ class Replaced:
     last_seq: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Change:
     """A new event, a cut or the closing. Watching from its cursor carries on after it."""
 
@@ -58,7 +58,7 @@ class Change:
     closed: bool | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Summary:
     from_seq: int
     to_seq: int

@@ -32,7 +32,7 @@ class Space:
     name: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Evidence:
     """Points at the words that something came from. The span is in UTF-8 bytes."""
 
@@ -43,7 +43,7 @@ class Evidence:
     end: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Fact:
     """One version of something worth remembering."""
 
@@ -70,7 +70,7 @@ class Fact:
     manifest: Manifest | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Decision:
     """What the write policy or a caller decided, and why."""
 
@@ -87,7 +87,7 @@ class Decision:
     evidence: Evidence | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Judgement:
     """What became of a write. There is no fact if it was rejected."""
 
@@ -95,7 +95,7 @@ class Judgement:
     decision: Decision
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Period:
     fact_id: str
     valid_from: datetime
@@ -103,14 +103,14 @@ class Period:
     status: FactStatus
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class FactHistory:
     versions: tuple[Fact, ...]
     periods: tuple[Period, ...]
     decisions: tuple[Decision, ...]
 
 
-@dataclass(frozen=True)
-class DryRun:
+@dataclass(frozen=True, kw_only=True)
+class PolicyTrial:
     redacted_text: str
     judgements: tuple[Judgement, ...]

@@ -5,7 +5,7 @@ from carryover._types.events import Event
 from carryover._types.facts import Kind
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Lease:
     """A range of events to digest. The earlier events are for context, and notes cannot cite them."""
 

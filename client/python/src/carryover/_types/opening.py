@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from datetime import datetime
 from typing import Literal, TypeAlias
 
@@ -18,10 +18,11 @@ class CurrentFact:
 
     key: str
     text: str
+    _: KW_ONLY
     subject: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ManifestEntry:
     kind: EntryKind
     id: str
@@ -29,7 +30,7 @@ class ManifestEntry:
     owner: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class FactChange:
     """A fact with no status was forgotten."""
 
@@ -39,7 +40,7 @@ class FactChange:
     time: datetime
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class OpenManifest:
     """Names what an opening handed back, what must be fetched again, and what it left out."""
 
@@ -49,7 +50,7 @@ class OpenManifest:
     changed_facts: tuple[FactChange, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Opened:
     """`context` is the block for the prompt. The fields after `tokens` are its sections, as data."""
 

@@ -33,7 +33,7 @@ class RecallFilter:
     metadata: Any = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Score:
     total: float
     relevance: float
@@ -44,7 +44,7 @@ class Score:
     rerank: float | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class RecallItem:
     """A fact, or a passage of a turn."""
 
@@ -66,13 +66,13 @@ class RecallItem:
     metadata: Any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Timing:
     stage: str
     duration: timedelta
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Recalled:
     """`context` is the block for the prompt, and holds exactly the items, which come best first."""
 

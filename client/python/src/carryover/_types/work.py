@@ -1,4 +1,4 @@
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 from typing import Literal, TypeAlias
 
@@ -9,7 +9,7 @@ ApprovalStatus: TypeAlias = Literal["pending", "granted", "denied", "claimed", "
 EffectState: TypeAlias = Literal["new", "started", "done"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class StateEntry:
     conversation: str
     key: str
@@ -23,11 +23,12 @@ class StateEntry:
 @dataclass(frozen=True)
 class Step:
     text: str
+    _: KW_ONLY
     done: bool = False
     note: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Task:
     id: str
     conversation: str
@@ -47,7 +48,7 @@ class Authority:
     authorization: str = field(repr=False)  # it may be a token
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Approval:
     id: str
     conversation: str
@@ -61,7 +62,7 @@ class Approval:
     expire_time: datetime | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Claim:
     """Act only if `claimed`. After `claimed_earlier`, an earlier try may have acted: go on only behind an effect."""
 
@@ -75,7 +76,7 @@ class Claim:
         return self.claimed
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Begun:
     """Go ahead only if the state is "new". "started" means that the outcome is unknown, and "done" has a result."""
 
@@ -86,7 +87,7 @@ class Begun:
         return self.state == "new"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Effect:
     key: str
     conversation: str

@@ -73,9 +73,7 @@ def add_writes(
     for place, (channel, value) in enumerate(writes):
         index = WRITES_IDX_MAP.get(channel, place)
         special = index < 0  # an error or an interrupt, of which a task has only the latest
-        write = added.writes.add(
-            task_id=task_id, task_path=task_path, index=abs(index), negative=special, overwrite=special, channel=channel
-        )
+        write = added.writes.add(task_id=task_id, task_path=task_path, index=index, overwrite=special, channel=channel)
         _dump(serde, value, write.value)
 
 

@@ -123,7 +123,7 @@ def _record(user: str, config: RunnableConfig, messages: Sequence[BaseMessage]) 
 def _recorded_since(user: str, thread: str, ids: set[str]) -> Steps[list[str]]:
     """Gives the ids of a conversation's events, oldest first, from at least as far back as the last among `ids`."""
     request = build(episodic_pb2.ListEventsRequest, user=user, conversation=thread, page_size=_FIRST_PAGE)
-    request.range.reverse = True
+    request.range.newest_first = True
     recorded: list[str] = []
     while True:
         page = yield request

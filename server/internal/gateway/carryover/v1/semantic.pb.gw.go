@@ -529,9 +529,9 @@ func local_request_SemanticService_ListDecisions_0(ctx context.Context, marshale
 	return msg, metadata, err
 }
 
-func request_SemanticService_DryRun_0(ctx context.Context, marshaler runtime.Marshaler, client extCarryoverv1.SemanticServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SemanticService_TryPolicy_0(ctx context.Context, marshaler runtime.Marshaler, client extCarryoverv1.SemanticServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq extCarryoverv1.DryRunRequest
+		protoReq extCarryoverv1.TryPolicyRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -546,13 +546,13 @@ func request_SemanticService_DryRun_0(ctx context.Context, marshaler runtime.Mar
 	if req.Body != nil {
 		_, _ = io.Copy(io.Discard, req.Body)
 	}
-	msg, err := client.DryRun(ctx, &protoReq, grpc.Header(&metadata.HeaderMD), grpc.Trailer(&metadata.TrailerMD))
+	msg, err := client.TryPolicy(ctx, &protoReq, grpc.Header(&metadata.HeaderMD), grpc.Trailer(&metadata.TrailerMD))
 	return msg, metadata, err
 }
 
-func local_request_SemanticService_DryRun_0(ctx context.Context, marshaler runtime.Marshaler, server extCarryoverv1.SemanticServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SemanticService_TryPolicy_0(ctx context.Context, marshaler runtime.Marshaler, server extCarryoverv1.SemanticServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq extCarryoverv1.DryRunRequest
+		protoReq extCarryoverv1.TryPolicyRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -564,7 +564,7 @@ func local_request_SemanticService_DryRun_0(ctx context.Context, marshaler runti
 			return nil, metadata, status.Error(codes.InvalidArgument, "unexpected data after request body")
 		}
 	}
-	msg, err := server.DryRun(ctx, &protoReq)
+	msg, err := server.TryPolicy(ctx, &protoReq)
 	return msg, metadata, err
 }
 
@@ -834,25 +834,25 @@ func RegisterSemanticServiceHandlerServer(ctx context.Context, mux *runtime.Serv
 		}
 		forward_SemanticService_ListDecisions_0(annotatedContext, mux, outboundMarshaler, w, req, resp, mux.GetForwardResponseOptions()...)
 	})
-	mux.Handle(http.MethodPost, pattern_SemanticService_DryRun_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
+	mux.Handle(http.MethodPost, pattern_SemanticService_TryPolicy_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
 		ctx, cancel := context.WithCancel(req.Context())
 		defer cancel()
 		var stream runtime.ServerTransportStream
 		ctx = grpc.NewContextWithServerTransportStream(ctx, &stream)
 		inboundMarshaler, outboundMarshaler := runtime.MarshalerForRequest(mux, req)
-		annotatedContext, err := runtime.AnnotateIncomingContext(ctx, mux, req, "/carryover.v1.SemanticService/DryRun", runtime.WithHTTPPathPattern("/v1/policy:dryRun"))
+		annotatedContext, err := runtime.AnnotateIncomingContext(ctx, mux, req, "/carryover.v1.SemanticService/TryPolicy", runtime.WithHTTPPathPattern("/v1/policy:try"))
 		if err != nil {
 			runtime.HTTPError(ctx, mux, outboundMarshaler, w, req, err)
 			return
 		}
-		resp, md, err := local_request_SemanticService_DryRun_0(annotatedContext, inboundMarshaler, server, req, pathParams)
+		resp, md, err := local_request_SemanticService_TryPolicy_0(annotatedContext, inboundMarshaler, server, req, pathParams)
 		md.HeaderMD, md.TrailerMD = metadata.Join(md.HeaderMD, stream.Header()), metadata.Join(md.TrailerMD, stream.Trailer())
 		annotatedContext = runtime.NewServerMetadataContext(annotatedContext, md)
 		if err != nil {
 			runtime.HTTPError(annotatedContext, mux, outboundMarshaler, w, req, err)
 			return
 		}
-		forward_SemanticService_DryRun_0(annotatedContext, mux, outboundMarshaler, w, req, resp, mux.GetForwardResponseOptions()...)
+		forward_SemanticService_TryPolicy_0(annotatedContext, mux, outboundMarshaler, w, req, resp, mux.GetForwardResponseOptions()...)
 	})
 
 	return nil
@@ -1115,22 +1115,22 @@ func RegisterSemanticServiceHandlerClient(ctx context.Context, mux *runtime.Serv
 		}
 		forward_SemanticService_ListDecisions_0(annotatedContext, mux, outboundMarshaler, w, req, resp, mux.GetForwardResponseOptions()...)
 	})
-	mux.Handle(http.MethodPost, pattern_SemanticService_DryRun_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
+	mux.Handle(http.MethodPost, pattern_SemanticService_TryPolicy_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
 		ctx, cancel := context.WithCancel(req.Context())
 		defer cancel()
 		inboundMarshaler, outboundMarshaler := runtime.MarshalerForRequest(mux, req)
-		annotatedContext, err := runtime.AnnotateContext(ctx, mux, req, "/carryover.v1.SemanticService/DryRun", runtime.WithHTTPPathPattern("/v1/policy:dryRun"))
+		annotatedContext, err := runtime.AnnotateContext(ctx, mux, req, "/carryover.v1.SemanticService/TryPolicy", runtime.WithHTTPPathPattern("/v1/policy:try"))
 		if err != nil {
 			runtime.HTTPError(ctx, mux, outboundMarshaler, w, req, err)
 			return
 		}
-		resp, md, err := request_SemanticService_DryRun_0(annotatedContext, inboundMarshaler, client, req, pathParams)
+		resp, md, err := request_SemanticService_TryPolicy_0(annotatedContext, inboundMarshaler, client, req, pathParams)
 		annotatedContext = runtime.NewServerMetadataContext(annotatedContext, md)
 		if err != nil {
 			runtime.HTTPError(annotatedContext, mux, outboundMarshaler, w, req, err)
 			return
 		}
-		forward_SemanticService_DryRun_0(annotatedContext, mux, outboundMarshaler, w, req, resp, mux.GetForwardResponseOptions()...)
+		forward_SemanticService_TryPolicy_0(annotatedContext, mux, outboundMarshaler, w, req, resp, mux.GetForwardResponseOptions()...)
 	})
 	return nil
 }
@@ -1149,7 +1149,7 @@ var (
 	pattern_SemanticService_RejectFact_0     = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1}, []string{"v1", "facts"}, "reject"))
 	pattern_SemanticService_ForgetFact_0     = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1}, []string{"v1", "facts"}, "forget"))
 	pattern_SemanticService_ListDecisions_0  = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1}, []string{"v1", "decisions"}, ""))
-	pattern_SemanticService_DryRun_0         = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1}, []string{"v1", "policy"}, "dryRun"))
+	pattern_SemanticService_TryPolicy_0      = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1}, []string{"v1", "policy"}, "try"))
 )
 
 var (
@@ -1166,5 +1166,5 @@ var (
 	forward_SemanticService_RejectFact_0     = runtime.ForwardResponseMessage
 	forward_SemanticService_ForgetFact_0     = runtime.ForwardResponseMessage
 	forward_SemanticService_ListDecisions_0  = runtime.ForwardResponseMessage
-	forward_SemanticService_DryRun_0         = runtime.ForwardResponseMessage
+	forward_SemanticService_TryPolicy_0      = runtime.ForwardResponseMessage
 )

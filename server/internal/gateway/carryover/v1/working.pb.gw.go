@@ -151,6 +151,41 @@ func local_request_WorkingService_DeleteState_0(ctx context.Context, marshaler r
 	return msg, metadata, err
 }
 
+var filter_WorkingService_ListStateEntries_0 = &utilities.DoubleArray{Encoding: map[string]int{}, Base: []int(nil), Check: []int(nil)}
+
+func request_WorkingService_ListStateEntries_0(ctx context.Context, marshaler runtime.Marshaler, client extCarryoverv1.WorkingServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+	var (
+		protoReq extCarryoverv1.ListStateEntriesRequest
+		metadata runtime.ServerMetadata
+	)
+	if err := req.ParseForm(); err != nil {
+		return nil, metadata, status.Errorf(codes.InvalidArgument, "%v", err)
+	}
+	if err := runtime.PopulateQueryParameters(&protoReq, req.Form, filter_WorkingService_ListStateEntries_0); err != nil {
+		return nil, metadata, status.Errorf(codes.InvalidArgument, "%v", err)
+	}
+	if req.Body != nil {
+		_, _ = io.Copy(io.Discard, req.Body)
+	}
+	msg, err := client.ListStateEntries(ctx, &protoReq, grpc.Header(&metadata.HeaderMD), grpc.Trailer(&metadata.TrailerMD))
+	return msg, metadata, err
+}
+
+func local_request_WorkingService_ListStateEntries_0(ctx context.Context, marshaler runtime.Marshaler, server extCarryoverv1.WorkingServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+	var (
+		protoReq extCarryoverv1.ListStateEntriesRequest
+		metadata runtime.ServerMetadata
+	)
+	if err := req.ParseForm(); err != nil {
+		return nil, metadata, status.Errorf(codes.InvalidArgument, "%v", err)
+	}
+	if err := runtime.PopulateQueryParameters(&protoReq, req.Form, filter_WorkingService_ListStateEntries_0); err != nil {
+		return nil, metadata, status.Errorf(codes.InvalidArgument, "%v", err)
+	}
+	msg, err := server.ListStateEntries(ctx, &protoReq)
+	return msg, metadata, err
+}
+
 // RegisterWorkingServiceHandlerServer registers the http handlers for service WorkingService to "mux".
 // UnaryRPC     :call WorkingServiceServer directly.
 // StreamingRPC :currently unsupported pending https://github.com/grpc/grpc-go/issues/906.
@@ -163,7 +198,7 @@ func RegisterWorkingServiceHandlerServer(ctx context.Context, mux *runtime.Serve
 		var stream runtime.ServerTransportStream
 		ctx = grpc.NewContextWithServerTransportStream(ctx, &stream)
 		inboundMarshaler, outboundMarshaler := runtime.MarshalerForRequest(mux, req)
-		annotatedContext, err := runtime.AnnotateIncomingContext(ctx, mux, req, "/carryover.v1.WorkingService/GetState", runtime.WithHTTPPathPattern("/v1/state"))
+		annotatedContext, err := runtime.AnnotateIncomingContext(ctx, mux, req, "/carryover.v1.WorkingService/GetState", runtime.WithHTTPPathPattern("/v1/state:get"))
 		if err != nil {
 			runtime.HTTPError(ctx, mux, outboundMarshaler, w, req, err)
 			return
@@ -217,6 +252,26 @@ func RegisterWorkingServiceHandlerServer(ctx context.Context, mux *runtime.Serve
 		}
 		forward_WorkingService_DeleteState_0(annotatedContext, mux, outboundMarshaler, w, req, resp, mux.GetForwardResponseOptions()...)
 	})
+	mux.Handle(http.MethodGet, pattern_WorkingService_ListStateEntries_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
+		ctx, cancel := context.WithCancel(req.Context())
+		defer cancel()
+		var stream runtime.ServerTransportStream
+		ctx = grpc.NewContextWithServerTransportStream(ctx, &stream)
+		inboundMarshaler, outboundMarshaler := runtime.MarshalerForRequest(mux, req)
+		annotatedContext, err := runtime.AnnotateIncomingContext(ctx, mux, req, "/carryover.v1.WorkingService/ListStateEntries", runtime.WithHTTPPathPattern("/v1/state"))
+		if err != nil {
+			runtime.HTTPError(ctx, mux, outboundMarshaler, w, req, err)
+			return
+		}
+		resp, md, err := local_request_WorkingService_ListStateEntries_0(annotatedContext, inboundMarshaler, server, req, pathParams)
+		md.HeaderMD, md.TrailerMD = metadata.Join(md.HeaderMD, stream.Header()), metadata.Join(md.TrailerMD, stream.Trailer())
+		annotatedContext = runtime.NewServerMetadataContext(annotatedContext, md)
+		if err != nil {
+			runtime.HTTPError(annotatedContext, mux, outboundMarshaler, w, req, err)
+			return
+		}
+		forward_WorkingService_ListStateEntries_0(annotatedContext, mux, outboundMarshaler, w, req, resp, mux.GetForwardResponseOptions()...)
+	})
 
 	return nil
 }
@@ -261,7 +316,7 @@ func RegisterWorkingServiceHandlerClient(ctx context.Context, mux *runtime.Serve
 		ctx, cancel := context.WithCancel(req.Context())
 		defer cancel()
 		inboundMarshaler, outboundMarshaler := runtime.MarshalerForRequest(mux, req)
-		annotatedContext, err := runtime.AnnotateContext(ctx, mux, req, "/carryover.v1.WorkingService/GetState", runtime.WithHTTPPathPattern("/v1/state"))
+		annotatedContext, err := runtime.AnnotateContext(ctx, mux, req, "/carryover.v1.WorkingService/GetState", runtime.WithHTTPPathPattern("/v1/state:get"))
 		if err != nil {
 			runtime.HTTPError(ctx, mux, outboundMarshaler, w, req, err)
 			return
@@ -308,17 +363,36 @@ func RegisterWorkingServiceHandlerClient(ctx context.Context, mux *runtime.Serve
 		}
 		forward_WorkingService_DeleteState_0(annotatedContext, mux, outboundMarshaler, w, req, resp, mux.GetForwardResponseOptions()...)
 	})
+	mux.Handle(http.MethodGet, pattern_WorkingService_ListStateEntries_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
+		ctx, cancel := context.WithCancel(req.Context())
+		defer cancel()
+		inboundMarshaler, outboundMarshaler := runtime.MarshalerForRequest(mux, req)
+		annotatedContext, err := runtime.AnnotateContext(ctx, mux, req, "/carryover.v1.WorkingService/ListStateEntries", runtime.WithHTTPPathPattern("/v1/state"))
+		if err != nil {
+			runtime.HTTPError(ctx, mux, outboundMarshaler, w, req, err)
+			return
+		}
+		resp, md, err := request_WorkingService_ListStateEntries_0(annotatedContext, inboundMarshaler, client, req, pathParams)
+		annotatedContext = runtime.NewServerMetadataContext(annotatedContext, md)
+		if err != nil {
+			runtime.HTTPError(annotatedContext, mux, outboundMarshaler, w, req, err)
+			return
+		}
+		forward_WorkingService_ListStateEntries_0(annotatedContext, mux, outboundMarshaler, w, req, resp, mux.GetForwardResponseOptions()...)
+	})
 	return nil
 }
 
 var (
-	pattern_WorkingService_GetState_0    = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1}, []string{"v1", "state"}, ""))
-	pattern_WorkingService_PutState_0    = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1}, []string{"v1", "state"}, "put"))
-	pattern_WorkingService_DeleteState_0 = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1}, []string{"v1", "state"}, "delete"))
+	pattern_WorkingService_GetState_0         = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1}, []string{"v1", "state"}, "get"))
+	pattern_WorkingService_PutState_0         = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1}, []string{"v1", "state"}, "put"))
+	pattern_WorkingService_DeleteState_0      = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1}, []string{"v1", "state"}, "delete"))
+	pattern_WorkingService_ListStateEntries_0 = runtime.MustPattern(runtime.NewPattern(1, []int{2, 0, 2, 1}, []string{"v1", "state"}, ""))
 )
 
 var (
-	forward_WorkingService_GetState_0    = runtime.ForwardResponseMessage
-	forward_WorkingService_PutState_0    = runtime.ForwardResponseMessage
-	forward_WorkingService_DeleteState_0 = runtime.ForwardResponseMessage
+	forward_WorkingService_GetState_0         = runtime.ForwardResponseMessage
+	forward_WorkingService_PutState_0         = runtime.ForwardResponseMessage
+	forward_WorkingService_DeleteState_0      = runtime.ForwardResponseMessage
+	forward_WorkingService_ListStateEntries_0 = runtime.ForwardResponseMessage
 )

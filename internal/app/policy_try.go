@@ -20,8 +20,8 @@ type Trial struct {
 
 var errRolledBack = errors.New("dry run")
 
-// DryRun takes the same path as a real write, in a transaction that it rolls back.
-func (a *App) DryRun(ctx context.Context, trial Trial) (redacted string, results []Result, err error) {
+// TryPolicy takes the same path as a real write, in a transaction that it rolls back.
+func (a *App) TryPolicy(ctx context.Context, trial Trial) (redacted string, results []Result, err error) {
 	w, err := a.trialWriter(ctx, trial)
 	if err != nil {
 		return "", nil, err
