@@ -5,21 +5,21 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/carryover-memory/carryover/internal/app"
 	"github.com/carryover-memory/carryover/internal/assistant"
 	"github.com/carryover-memory/carryover/internal/embed"
 	"github.com/carryover-memory/carryover/internal/store"
 	"github.com/carryover-memory/carryover/internal/store/control"
+	"github.com/carryover-memory/carryover/server/internal/intercept"
 )
 
 const authenticationTimeout = 10 * time.Second
 
 // boundUser lets MCP learn whose a key is, which no RPC tells. Each tool's call is still authenticated like any other.
-func boundUser(a *app.App) assistant.Authenticator {
+func boundUser(admission *intercept.Admission) assistant.Authenticator {
 	return func(ctx context.Context, secret string) (string, error) {
 		ctx, cancel := context.WithTimeout(ctx, authenticationTimeout)
 		defer cancel()
-		caller, err := a.Authenticate(ctx, secret)
+		caller, err := admission.Authenticate(ctx, secret)
 		return caller.User, err
 	}
 }

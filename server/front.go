@@ -75,7 +75,7 @@ func newFront(ctx context.Context, n *node, certificates *tlsFiles) (*front, err
 	routes.Handle("/v1/", api)
 	routes.Handle(console.Path, console.Handler(f.pipeConn, config.Logger))
 	routes.Handle("GET /{$}", http.RedirectHandler(console.Path, http.StatusFound))
-	routes.Handle("/mcp", assistant.Identify(boundUser(a), assistant.Handler(f.pipeConn, config.Logger)))
+	routes.Handle("/mcp", assistant.Identify(boundUser(guard.admission), assistant.Handler(f.pipeConn, config.Logger)))
 	routes.HandleFunc("GET /openapi.json", openapi.Serve)
 	n.addMonitorRoutes(routes, operatorOnly(config.AdminKey, a.Telemetry().Handler()))
 	f.http = guard.httpServer(routes)

@@ -54,7 +54,7 @@ func (a *App) renewImages(ctx context.Context) (err error) {
 		return nil
 	}
 	for id, reason := range a.imaging.takeDue() {
-		switch failure := a.renewImage(ctx, id, reason); {
+		switch failure := a.cores.yieldingTask(ctx, func() error { return a.renewImage(ctx, id, reason) }); {
 		case errors.Is(failure, errOutgrown):
 			a.imaging.note(id, noReason, restWhenOutgrown)
 		case failure != nil && !errors.Is(failure, errImageOutdated):

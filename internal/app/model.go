@@ -60,12 +60,9 @@ func (h *modelHolder) get() model {
 
 // UseModel starts using an embedder. Whatever has no vector from it is embedded in the background.
 func (a *App) UseModel(ctx context.Context, embedder Embedder) error {
-	former, err := control.Model(ctx, a.db.Direct())
-	if err != nil {
-		return err
-	}
-	err = a.db.Write(ctx, func(tx store.Tx) error {
-		if changed, err := control.SwitchModel(ctx, tx, embedder.ID()); err != nil || !changed {
+	var former string
+	err := a.db.Write(ctx, func(tx store.Tx) (err error) {
+		if former, err = control.SwitchModel(ctx, tx, embedder.ID()); err != nil || former == embedder.ID() {
 			return err
 		}
 		if err := episodic.ReembedAll(ctx, tx); err != nil {

@@ -2,13 +2,20 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"sync"
+	"time"
 
 	"github.com/carryover-memory/carryover/internal/store"
 	"github.com/carryover-memory/carryover/memory"
 )
 
 const maxQueuedWriters = 1024
+
+var errTooManyWriters = &memory.Error{
+	Class: memory.ErrOverloaded, Reason: "TOO_MANY_WRITERS", RetryAfter: time.Second,
+	Message: fmt.Sprintf("%d writes are already waiting for this user or space: retry in a second", maxQueuedWriters),
+}
 
 // writerQueues lines up each scope's writers before they take a connection, so
 // that one busy scope cannot fill the pool with transactions waiting on its lock.
@@ -26,7 +33,7 @@ type writerQueue struct {
 func (w *writerQueues) enter(ctx context.Context, id store.ScopeID) (leave func(), err error) {
 	queue, ok := w.join(id)
 	if !ok {
-		return nil, memory.Errorf(memory.ErrOverloaded, "TOO_MANY_WRITERS", "%d writes are already waiting for this user or space: retry shortly", maxQueuedWriters)
+		return nil, errTooManyWriters
 	}
 	select {
 	case queue.turn <- struct{}{}:

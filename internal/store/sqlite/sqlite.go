@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -36,8 +37,11 @@ func Open(ctx context.Context, dir string) (*store.DB, error) {
 	return openExplained(ctx, dir, (*store.DB).Migrate)
 }
 
-// OpenCurrent is Open, but refuses a schema that is not current instead of migrating it.
+// OpenCurrent is Open, but refuses a database that is missing or not current instead of making it so.
 func OpenCurrent(ctx context.Context, dir string) (*store.DB, error) {
+	if _, err := os.Stat(filepath.Join(dir, FileName)); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the data folder %s has no database: check its name, or run 'carryover migrate'", dir)
+	}
 	return openExplained(ctx, dir, (*store.DB).CheckSchema)
 }
 

@@ -64,6 +64,11 @@ func NewAdmission(a *app.App, log *slog.Logger, limits Limits) *Admission {
 	}
 }
 
+// Authenticate finds who holds a key, in its turn, and counts the call against their rate limit.
+func (ad *Admission) Authenticate(ctx context.Context, secret string) (app.Caller, error) {
+	return ad.checkKey(ctx, secret, ad.app.Authenticate)
+}
+
 // checkKey takes turns by key, because its tenant is not known yet.
 func (ad *Admission) checkKey(ctx context.Context, secret string, check func(context.Context, string) (app.Caller, error)) (app.Caller, error) {
 	secret = strings.TrimSpace(secret)

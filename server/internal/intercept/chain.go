@@ -34,14 +34,14 @@ func Chain(ad *Admission) []grpc.ServerOption {
 			translateErrors(log),
 			recovery.UnaryServerInterceptor(recovered),
 			boundDeadline, // before auth, which asks the database
-			selector.UnaryServerInterceptor(auth.UnaryServerInterceptor(ad.authenticate), needsKey),
+			selector.UnaryServerInterceptor(auth.UnaryServerInterceptor(ad.withCaller), needsKey),
 			selector.UnaryServerInterceptor(ad.unary, needsKey), // after auth, so that strangers are neither read nor told anything
 		),
 		grpc.ChainStreamInterceptor(
 			logging.StreamServerInterceptor(callLogger(log), logged...),
 			translateStreamErrors(log),
 			recovery.StreamServerInterceptor(recovered),
-			selector.StreamServerInterceptor(auth.StreamServerInterceptor(ad.authenticate), needsKey),
+			selector.StreamServerInterceptor(auth.StreamServerInterceptor(ad.withCaller), needsKey),
 			selector.StreamServerInterceptor(ad.stream, needsKey),
 		),
 	}
@@ -52,9 +52,9 @@ var needsKey = selector.MatchFunc(func(_ context.Context, call interceptors.Call
 	return !strings.HasPrefix(call.Service, "grpc.health.") && !strings.HasPrefix(call.Service, "grpc.reflection.")
 })
 
-func (ad *Admission) authenticate(ctx context.Context) (context.Context, error) {
+func (ad *Admission) withCaller(ctx context.Context) (context.Context, error) {
 	secret, _ := auth.AuthFromMD(ctx, "bearer") // Authenticate explains a missing key
-	caller, err := ad.checkKey(ctx, secret, ad.app.Authenticate)
+	caller, err := ad.Authenticate(ctx, secret)
 	if err == nil && len(metadata.ValueFromIncomingContext(ctx, assistant.AsAgentHeader)) > 0 {
 		caller, err = caller.AsAgent()
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -8,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/carryover-memory/carryover/internal/pgtest"
+	"github.com/carryover-memory/carryover/internal/store/sqlite"
 	"github.com/carryover-memory/carryover/internal/testbin"
 )
 
@@ -25,7 +27,9 @@ func runSQL(t *testing.T, url, statement string) error {
 func TestMigrateReadiesSQLiteForAServerThatDoesNot(t *testing.T) {
 	t.Parallel()
 	env := testbin.NewEnv(t)
-	assertFails(t, env.Run(t, words(serveAsItIs)...), exitFailed, "no schema", "run 'carryover migrate'")
+	mistyped := filepath.Join(t.TempDir(), "mistyped")
+	assertFails(t, env.Run(t, append(words(serveAsItIs), "--data", mistyped)...), exitFailed, "has no database", "run 'carryover migrate'")
+	assert.NoFileExists(t, filepath.Join(mistyped, sqlite.FileName))
 	assertFails(t, env.Run(t, "migrate", "--grant", "someone"), exitUsage, "SQLite has no roles")
 	first := env.Output(t, "migrate")
 	assert.Equal(t, first, env.Output(t, "migrate"))
