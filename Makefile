@@ -6,16 +6,16 @@ SHELL := bash
 
 # One way of building, so that the binary, the tests and the linters share a build cache.
 export CGO_ENABLED := 0
-export GOFLAGS := -trimpath $(filter-out -trimpath,$(GOFLAGS))
+# It halves a first build to leave out debuggers' tables, which traces and profiles do not need, and not to optimize the two huge LLM SDKs.
+QUICK := -trimpath -ldflags=-w -gcflags=all=-dwarf=false $(foreach sdk,openai anthropics,'-gcflags=github.com/$(sdk)/...=-N -l -dwarf=false')
+export GOFLAGS := $(QUICK) $(filter-out $(QUICK),$(GOFLAGS))
 # What scripts/install-programs.sh installs comes last, so that a machine's own programs win.
 export PATH := $(PATH):$(CURDIR)/bin/programs
 
 PACKAGES ?= ./...
 BENCH ?= .
-# Tests spend much of their time waiting, so more run at once than a small machine has cores.
-OVERLAP := -parallel 4
-# A race build compiles everything anew. The LLM SDKs take minutes, and about half as long unoptimized.
-QUICK_SDKS := $(foreach sdk,openai anthropics,'-gcflags=github.com/$(sdk)/...=-N -l -dwarf=false')
+# Tests spend much of their time waiting, so more run at once than a small machine has cores. lint-go vets them.
+TEST := go test -json -parallel 4 -vet=off
 
 GENERATORS := $(addprefix bin/tools/protoc-gen-,go go-grpc grpc-gateway)
 PROGRAMS := bin/programs/.installed
@@ -41,13 +41,13 @@ demo: build ## Remember a conversation, restart, and recall it
 test: test-go test-python ## Run all the tests
 
 test-go: postgres ## Run the Go tests; PACKAGES=./memory narrows them
-	@set -o pipefail; go test -json $(OVERLAP) $(PACKAGES) | go run ./scripts/testreport
+	@set -o pipefail; $(TEST) $(PACKAGES) | go run ./scripts/testreport
 
 test-python: build postgres $(PYTHON_TOOLS) ## Run the Python package's tests
 	cd client/python && CARRYOVER_TEST_BINARY="$(CURDIR)/bin/carryover" ../../bin/venv/bin/pytest --quiet
 
 race: postgres ## Run the tests under the race detector, which needs a C compiler and is several times slower
-	@set -o pipefail; CGO_ENABLED=1 go test -json -race -timeout 30m $(QUICK_SDKS) $(PACKAGES) | go run ./scripts/testreport
+	@set -o pipefail; CGO_ENABLED=1 $(TEST) -race -timeout 30m $(PACKAGES) | go run ./scripts/testreport
 
 bench: postgres ## Run the benchmarks; PACKAGES and BENCH narrow them
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 1h $(PACKAGES)

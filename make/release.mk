@@ -20,4 +20,4 @@ endif
 	CI=true go test ./internal/compat -run 'TestReleased/$(VERSION)'
 
 dist: ## Build the archives of VERSION for every platform, or for FOR=linux/amd64, into bin/dist
-	go run ./scripts/dist -version "$(VERSION)" $(FOR)
+	GOFLAGS=-trimpath go run ./scripts/dist -version "$(VERSION)" $(FOR)

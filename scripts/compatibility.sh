@@ -23,7 +23,7 @@ run_apidiff() { bin/tools/apidiff "$1" $baseline/go $(packages); }
 check_go() { run_apidiff check; }
 record_go() { rm -rf $baseline/go && run_apidiff record; }
 
-check_commands() { go test ./cmd/carryover/internal/cli -run '^TestReleasedCommandsAndFlagsRemain$' "$@"; }
+check_commands() { go test -vet=off ./cmd/carryover/internal/cli -run '^TestReleasedCommandsAndFlagsRemain$' "$@"; }
 record_commands() { check_commands -record; }
 
 run_python() { PYTHONPATH=client/python/src bin/venv/bin/python scripts/python_api.py "$1" $baseline/python.txt; }
