@@ -110,20 +110,33 @@ func (m model) inUse(ctx context.Context, tx store.Tx) (bool, error) {
 
 // embedOne embeds a text that a caller is waiting on. It gives no vector if there is no model, or it is failing.
 func (m model) embedOne(ctx context.Context, text string) (semantic.Embedding, error) {
-	if m.embedder == nil || strings.TrimSpace(text) == "" {
-		return semantic.Embedding{}, nil
+	leave, err := m.takeTurn(ctx, text)
+	if err != nil {
+		return semantic.Embedding{}, err
 	}
-	if !m.remote { // more at once would finish no sooner, and would hold up every step of every other call
-		if err := m.queries.Acquire(ctx, 1); err != nil {
-			return semantic.Embedding{}, err
-		}
-		defer m.queries.Release(1)
-	}
-	vector, err := m.embedder.promptly(ctx, text)
+	defer leave()
+	vector, err := m.vectorOf(ctx, text)
 	if vector == nil {
 		return semantic.Embedding{}, err
 	}
 	return semantic.Embedding{Model: m.id, Vector: vector}, nil
+}
+
+func (m model) embeds(text string) bool { return m.embedder != nil && strings.TrimSpace(text) != "" }
+
+// takeTurn waits for a core to embed a text on. More at once would finish no sooner, and would hold up every step of every other call.
+func (m model) takeTurn(ctx context.Context, text string) (leave func(), err error) {
+	if m.remote || !m.embeds(text) {
+		return func() {}, nil
+	}
+	return func() { m.queries.Release(1) }, m.queries.Acquire(ctx, 1)
+}
+
+func (m model) vectorOf(ctx context.Context, text string) ([]float32, error) {
+	if !m.embeds(text) {
+		return nil, nil
+	}
+	return m.embedder.promptly(ctx, text)
 }
 
 // unlessOutage drops the error of a model that is down or slow, for a caller that leaves its vectors to the background.

@@ -8,10 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/carryover-memory/carryover/internal/store/control"
-	"github.com/carryover-memory/carryover/internal/store/episodic"
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/retrieval"
 )
@@ -74,6 +71,9 @@ func (r *recall) answer(ctx context.Context, a *App) (packed retrieval.Block, er
 		if err := r.gatherFrom(ctx, a, r.scopes); err != nil {
 			return packed, err
 		}
+		if _, err := r.embedded(); err != nil { // a scope with nothing in it did not wait
+			return packed, err
+		}
 		packed = r.pack()
 		// Where near-duplicates filled the hits, there may be other items further down.
 		if crowded := len(packed.Items) < r.Limit && packed.Duplicates > r.search.Limit-r.Limit; !crowded || !r.moreHits || r.search.Limit >= maxHits {
@@ -128,7 +128,7 @@ func (q RecallQuery) hits() int {
 	return q.Limit + spareHits/4
 }
 
-// newRecall authorizes a query and embeds it. The user's scope, if there is one, comes first.
+// newRecall authorizes a query and starts to embed it. The user's scope, if there is one, comes first.
 func (a *App) newRecall(ctx context.Context, query RecallQuery) (*recall, error) {
 	scopes, err := authorizeRecall(ctx, query)
 	if err != nil {
@@ -153,27 +153,7 @@ func (a *App) newRecall(ctx context.Context, query RecallQuery) (*recall, error)
 		Text: r.Text, Weights: query.Weights, Signals: query.Signals, MinRelevance: query.MinRelevance, Limit: query.hits(), WallClock: now(),
 	}
 	r.search.Now = cmp.Or(query.Now, r.search.WallClock)
-	speakers, resident := a.residents.speakersOf(scopes[0].ID())
-	var meanwhile errgroup.Group // on another core, or in the database, while the query is embedded
-	meanwhile.Go(func() error {
-		return contained(func() (err error) {
-			if !resident && !query.blank() && r.model.embedder != nil {
-				a.preload(ctx, scopes[0].ID(), r.model.id)
-			}
-			// Counted ahead of the snapshot, it still misses no event that was appended before the call.
-			r.backlog, err = episodic.PendingEvents(ctx, a.db.Direct(), scopes[0].ID(), r.model.state != ModelDisabled)
-			return err
-		})
-	})
-	err = r.embed(ctx, retrieval.WithoutSpeakers(r.Text, speakers))
-	return r, cmp.Or(meanwhile.Wait(), err)
-}
-
-func (r *recall) embed(ctx context.Context, meaning string) error {
-	embedding, err := r.model.embedOne(ctx, meaning)
-	r.meaning, r.search.Vector = meaning, embedding.Vector
-	r.watch.lap("embed")
-	return err
+	return r, r.startEmbedding(ctx, retrieval.WithoutSpeakers(r.Text, a.residents.speakersOf(scopes[0].ID())))
 }
 
 func authorizeRecall(ctx context.Context, query RecallQuery) ([]control.ScopeName, error) {

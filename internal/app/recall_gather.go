@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/carryover-memory/carryover/internal/store"
 	"github.com/carryover-memory/carryover/internal/store/control"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
 	"github.com/carryover-memory/carryover/internal/store/semantic"
@@ -12,15 +13,13 @@ import (
 	"github.com/carryover-memory/carryover/retrieval"
 )
 
-const withheldMask = "[withheld]"
-
 // recall gathers items scope by scope. The index only ranks: text is read from the database.
 type recall struct {
 	RecallQuery
 	scopes            []control.ScopeName
 	model             model
 	search            retrieval.Query
-	meaning           string // the text that was embedded
+	embedding         *queryEmbedding
 	filter            recallFilter
 	withholdSensitive bool
 	watch             stopwatch
@@ -28,8 +27,7 @@ type recall struct {
 	present  memory.Declaration // of the query's conversation
 	items    []retrieval.Item
 	events   map[turnKey]memory.Event // those that the items come from
-	backlog  int64                    // the first scope's events that await their vectors or their digest
-	pending  int64                    // the same, once its turns have been searched
+	pending  int64                    // the user's events that await their vectors or their digest
 	moreHits bool                     // a search was cut at its limit
 }
 
@@ -53,23 +51,27 @@ func (r *recall) gatherFrom(ctx context.Context, a *App, scopes []control.ScopeN
 // withIndex is withResident for this query. What to embed depends on who speaks in the scope, so where
 // that was guessed wrong, as on a cold start, it embeds again, outside the transaction.
 func (r *recall) withIndex(ctx context.Context, a *App, scope control.ScopeName, fn func(*scopeTx, *resident) error) error {
-	meaning := r.meaning
-	err := a.withResident(ctx, scope.ID(), r.model.id, r.search, func(s *scopeTx, index *resident) error {
-		if r.watch.lap("load"); scope.Kind == control.UserScope && r.search.Vector != nil {
-			meaning = retrieval.WithoutSpeakers(r.Text, index.speakers)
+	meaning := r.embedding.text
+	err := a.withResident(ctx, scope.ID(), r.model.id, r.embedded, func(s *scopeTx, index *resident) error {
+		if scope.Kind == control.UserScope {
+			meaning = r.meaningIn(index)
 		}
-		if meaning != r.meaning {
+		if meaning != r.embedding.text {
 			return nil
 		}
 		return fn(s, index)
 	})
-	if err != nil || meaning == r.meaning {
+	if err != nil || meaning == r.embedding.text {
 		return err
 	}
-	if err := r.embed(ctx, meaning); err != nil {
+	if _, err := r.embedded(); err != nil {
 		return err
 	}
-	return a.withResident(ctx, scope.ID(), r.model.id, r.search, fn)
+	r.watch.lap("load")
+	if err := r.startEmbedding(ctx, meaning); err != nil {
+		return err
+	}
+	return a.withResident(ctx, scope.ID(), r.model.id, r.embedded, fn)
 }
 
 // rank searches an index under a filter.
@@ -109,43 +111,56 @@ func (r *recall) gather(ctx context.Context, s *scopeTx, index *resident, scope 
 	if err != nil {
 		return err
 	}
+	var factFilter retrieval.Filter
 	if r.wants(memory.TierSemantic) {
-		factFilter, err := r.filter.forFacts(ctx, s, turnFilter)
-		if err != nil {
-			return err
-		}
-		if err := r.gatherFacts(ctx, s, &index.facts, factFilter, scope); err != nil {
+		if factFilter, err = r.filter.forFacts(ctx, s, turnFilter); err != nil {
 			return err
 		}
 	}
-	if scope.Kind == control.SpaceScope {
-		return nil
-	}
-	if r.wants(memory.TierEpisodic) && len(r.filter.Kinds) == 0 {
-		if err := r.gatherTurns(ctx, s, r.rank(&index.turns, turnFilter, r.search.Limit), index); err != nil {
+	ofUser := scope.Kind == control.UserScope
+	if ofUser {
+		if r.pending, err = episodic.PendingEvents(ctx, s.tx, s.ID, r.model.state != ModelDisabled); err != nil {
 			return err
 		}
 	}
-	r.pending = r.backlog
-	return nil
-}
+	if _, err := r.embedded(); err != nil { // as late as can be
+		return err
+	}
+	r.watch.lap("load")
 
-// gatherFacts looks further down when the best facts turn out to be barred, which the index cannot know.
-func (r *recall) gatherFacts(ctx context.Context, s *scopeTx, index *retrieval.Index, filter retrieval.Filter, scope control.ScopeName) error {
-	for before, limit := len(r.items), r.search.Limit; ; limit *= 4 {
-		r.items = r.items[:before]
-		hits := r.rank(index, filter, limit)
-		if err := r.readFacts(ctx, s, hits, scope); err != nil || len(r.items)-before >= r.Limit || len(hits) < limit || limit >= maxHits {
-			return err
-		}
+	var turns []retrieval.Hit
+	if ofUser && r.wants(memory.TierEpisodic) && len(r.filter.Kinds) == 0 {
+		turns = r.rank(&index.turns, turnFilter, r.search.Limit)
 	}
-}
-
-func (r *recall) readFacts(ctx context.Context, s *scopeTx, hits []retrieval.Hit, scope control.ScopeName) error {
-	facts, err := semantic.GetFacts(ctx, s.tx, s.ID, mapSlice(hits, func(h retrieval.Hit) string { return h.Ref.Fact })...)
+	var reads store.Batch
+	events := episodic.QueueEventsAt(&reads, s.ID, r.positionsOf(turns))
+	if r.wants(memory.TierSemantic) {
+		err = r.gatherFacts(ctx, s, &reads, &index.facts, factFilter, scope)
+	} else {
+		err = s.tx.Run(ctx, &reads)
+	}
 	if err != nil {
 		return err
 	}
+	return r.addTurns(ctx, s, turns, events, index)
+}
+
+// gatherFacts runs a batch with its own reads. It looks further down when the best facts turn out to be barred, which the index cannot know.
+func (r *recall) gatherFacts(ctx context.Context, s *scopeTx, reads *store.Batch, index *retrieval.Index, filter retrieval.Filter, scope control.ScopeName) error {
+	for before, limit := len(r.items), r.search.Limit; ; limit *= 4 {
+		hits := r.rank(index, filter, limit)
+		facts := semantic.QueueFacts(reads, s.ID, mapSlice(hits, func(h retrieval.Hit) string { return h.Ref.Fact }))
+		if err := s.tx.Run(ctx, reads); err != nil {
+			return err
+		}
+		r.items = r.items[:before]
+		if r.addFacts(hits, *facts, scope); len(r.items)-before >= r.Limit || len(hits) < limit || limit >= maxHits {
+			return nil
+		}
+	}
+}
+
+func (r *recall) addFacts(hits []retrieval.Hit, facts []memory.Fact, scope control.ScopeName) {
 	for _, hit := range hits {
 		i, found := slices.BinarySearchFunc(facts, hit.Ref.Fact, func(f memory.Fact, id string) int { return cmp.Compare(f.ID, id) })
 		if !found || facts[i].Status != memory.StatusCurrent || r.barOn(facts[i]) != "" {
@@ -157,7 +172,6 @@ func (r *recall) readFacts(ctx context.Context, s *scopeTx, hits []retrieval.Hit
 		}
 		r.items = append(r.items, item)
 	}
-	return nil
 }
 
 func factItem(fact *memory.Fact, score retrieval.Score) retrieval.Item {
@@ -165,73 +179,4 @@ func factItem(fact *memory.Fact, score retrieval.Score) retrieval.Item {
 		Tier: memory.TierSemantic, Text: fact.Text, Source: fact.Source, Time: fact.StatedAt, Score: score,
 		Sensitive: fact.Sensitivity != "", Fact: fact, Evidence: fact.Evidence,
 	}
-}
-
-func (r *recall) gatherTurns(ctx context.Context, s *scopeTx, hits []retrieval.Hit, index *resident) error {
-	positions := mapSlice(hits, func(h retrieval.Hit) episodic.Position {
-		return episodic.Position{Conversation: h.Ref.Conversation, Seq: h.Ref.Seq}
-	})
-	before := func(p episodic.Position) episodic.Position {
-		return episodic.Position{Conversation: p.Conversation, Seq: p.Seq - 1}
-	}
-	if r.Rerank {
-		positions = append(positions, mapSlice(positions, before)...)
-	}
-	events, err := episodic.EventsAt(ctx, s.tx, s.ID, positions)
-	if err != nil {
-		return err
-	}
-	for i, hit := range hits {
-		event, found := events[positions[i]]
-		if !found {
-			continue
-		}
-		r.events[turnKey{event.Conversation, event.Seq}] = event
-		outdated, err := s.outdatedSpans(ctx, event, index)
-		if err != nil {
-			return err
-		}
-		r.items = append(r.items, retrieval.Item{
-			Tier: memory.TierEpisodic, Text: r.visible(event, hit.Span, index), Score: hit.Score, Outdated: len(outdated) > 0,
-			Source: event.Role.Source(), Role: event.Role, Speaker: event.Speaker, Time: event.Time, Tags: event.Tags, Metadata: event.Metadata,
-			Evidence: []memory.Evidence{{Conversation: event.Conversation, EventID: event.ID, Seq: event.Seq, Span: hit.Span}},
-		})
-		if previous, found := events[before(positions[i])]; found && r.Rerank {
-			r.items[len(r.items)-1].PrecedingText = r.visible(previous, endOf(previous.Text), index)
-		}
-	}
-	return nil
-}
-
-// outdatedSpans finds where a turn states or echoes an ended fact. Words that
-// give the fact that replaced it often mention it too, and they are not outdated.
-func (s *scopeTx) outdatedSpans(ctx context.Context, event memory.Event, index *resident) ([]memory.Span, error) {
-	mentions := index.ended.In(event)
-	if len(mentions) == 0 {
-		return nil, nil
-	}
-	for _, span := range index.successors.In(event) {
-		mentions = slices.DeleteFunc(mentions, span.Overlaps)
-	}
-	citations, err := semantic.Citations(ctx, s.tx, s.ID, event.Conversation, event.Seq)
-	var stated []memory.Span
-	for _, citation := range citations {
-		if citation.Status.Ended() {
-			stated = append(stated, citation.Span)
-		} else {
-			mentions = slices.DeleteFunc(mentions, citation.Span.Overlaps)
-		}
-	}
-	return append(mentions, stated...), err
-}
-
-// visible returns a passage of a turn, with its withheld words masked unless it is of the present conversation.
-func (r *recall) visible(event memory.Event, passage memory.Span, index *resident) string {
-	var withheld []memory.Span
-	if event.Conversation != r.Conversation {
-		withheld = index.withheld.In(event)
-	}
-	return memory.Mask(passage.Of(event.Text), mapSlice(withheld, func(span memory.Span) memory.Span {
-		return memory.Span{Start: span.Start - passage.Start, End: span.End - passage.Start}
-	}), withheldMask)
 }

@@ -51,49 +51,56 @@ var (
 
 // withResident runs fn on a snapshot of a scope and an index that matches it exactly.
 // The lock comes before the snapshot, so the index can be behind it but never ahead.
-// If the scope is too large for the cache, the index is good only for the search.
-func (a *App) withResident(ctx context.Context, id store.ScopeID, model string, search retrieval.Query, fn func(*scopeTx, *resident) error) error {
-	r := a.residents.get(id)
-	exists := false
-	err := r.locked(ctx, 1, func() error {
-		return a.read(ctx, id, func(s *scopeTx) error {
-			if exists = true; r.model != model || r.epoch != s.Epoch || r.revision != s.Revision {
-				return errBehind
-			}
-			a.telemetry.IndexUsed(telemetry.IndexHit)
-			return fn(s, r)
-		})
-	})
-	if err == nil && !exists {
-		a.residents.drop(id)
-	}
-	if !errors.Is(err, errBehind) {
-		return err
-	}
-	return a.advance(ctx, id, r, model, func(s *scopeTx) error {
-		if !r.outgrown {
+// If the scope is too large for the cache, the index is good only for the search, which is asked for only then.
+func (a *App) withResident(ctx context.Context, id store.ScopeID, model string, search func() (retrieval.Query, error), fn func(*scopeTx, *resident) error) error {
+	r, exists := a.residents.get(id), false
+	use := func(s *scopeTx, how telemetry.IndexUse) error {
+		if exists = true; !r.outgrown {
+			a.telemetry.IndexUsed(how)
 			return fn(s, r)
 		}
 		a.telemetry.IndexUsed(telemetry.IndexStreamed)
-		index, err := streamThrough(ctx, s, model, search)
+		query, err := search()
+		if err != nil {
+			return err
+		}
+		index, err := streamThrough(ctx, s, model, query)
 		if r.speakers = index.speakers; err != nil {
 			return err
 		}
 		return fn(s, index)
+	}
+	err := a.ifCurrent(ctx, id, r, model, use)
+	if errors.Is(err, errBehind) {
+		err = a.advance(ctx, id, r, model, use)
+	}
+	if err == nil && !exists {
+		a.residents.drop(id)
+	}
+	return err
+}
+
+func noSearch() (retrieval.Query, error) { return retrieval.Query{}, nil }
+
+type indexUser func(*scopeTx, telemetry.IndexUse) error
+
+// ifCurrent shares an index with other readers, unless it is behind its scope.
+func (a *App) ifCurrent(ctx context.Context, id store.ScopeID, r *resident, model string, use indexUser) error {
+	return r.locked(ctx, 1, func() error {
+		if r.revision == 0 && r.model != model {
+			return errBehind // it is new, so there is no need to ask
+		}
+		return a.read(ctx, id, func(s *scopeTx) error {
+			if r.outgrown || r.effortToReach(s, model) != telemetry.IndexHit {
+				return errBehind
+			}
+			return use(s, telemetry.IndexHit)
+		})
 	})
 }
 
-// preload starts on a scope's index while its query is being embedded. The recall itself meets any error again.
-func (a *App) preload(ctx context.Context, id store.ScopeID, model string) {
-	exists := false
-	_ = a.advance(ctx, id, a.residents.get(id), model, func(*scopeTx) error { exists = true; return nil })
-	if !exists {
-		a.residents.drop(id)
-	}
-}
-
-// advance brings an index up to a snapshot of its scope, unless it is outgrown, and runs then with both.
-func (a *App) advance(ctx context.Context, id store.ScopeID, r *resident, model string, then func(*scopeTx) error) error {
+// advance brings an index up to a snapshot of its scope, unless it is outgrown, and keeps it to itself while it is used.
+func (a *App) advance(ctx context.Context, id store.ScopeID, r *resident, model string, use indexUser) error {
 	return r.locked(ctx, allReaders, func() error {
 		// A load outlasts a caller that gives up, or callers with short deadlines would never see a large scope warm.
 		loading, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
@@ -109,22 +116,21 @@ func (a *App) advance(ctx context.Context, id store.ScopeID, r *resident, model 
 			case r.loadedSlowly():
 				a.imaging.note(id, loadWasSlow, restAfterWrite)
 			}
-			if how != telemetry.IndexHit && !r.outgrown {
-				a.telemetry.IndexUsed(how)
-			}
-			return then(s)
+			return use(s, how)
 		})
 	})
 }
 
 func (r *resident) effortToReach(s *scopeTx, model string) telemetry.IndexUse {
 	switch {
-	case r.model != model || r.epoch != s.Epoch || r.revision == 0:
+	case r.model != model || r.epoch != s.Epoch:
 		return telemetry.IndexLoaded
-	case r.revision != s.Revision:
-		return telemetry.IndexCaughtUp
+	case r.revision == s.Revision:
+		return telemetry.IndexHit
+	case r.revision == 0:
+		return telemetry.IndexLoaded
 	}
-	return telemetry.IndexHit
+	return telemetry.IndexCaughtUp
 }
 
 func streamThrough(ctx context.Context, s *scopeTx, model string, search retrieval.Query) (*resident, error) {

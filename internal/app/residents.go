@@ -54,16 +54,16 @@ func (c *residents) get(id store.ScopeID) *resident {
 	return cachedAt(element).resident
 }
 
-// speakersOf returns who speaks in a scope, by its index as it stands, and reports whether that is cached or being loaded.
-func (c *residents) speakersOf(id store.ScopeID) (speakers []string, cached bool) {
+// speakersOf returns who speaks in a scope, by its index as it stands, or nobody if that is not at hand.
+func (c *residents) speakersOf(id store.ScopeID) []string {
 	c.mu.Lock()
 	element := c.byScope[id]
 	c.mu.Unlock()
 	if element == nil || !cachedAt(element).lock.TryAcquire(1) {
-		return nil, element != nil
+		return nil
 	}
 	defer cachedAt(element).lock.Release(1)
-	return cachedAt(element).speakers, true
+	return cachedAt(element).speakers
 }
 
 // resize accounts for an index that has changed, and makes room for it.

@@ -26,12 +26,13 @@ func startStopwatch(ctx context.Context) stopwatch {
 }
 
 // lap gives a stage the time since the last lap.
-func (w *stopwatch) lap(stage string) {
+func (w *stopwatch) lap(stage string) { w.lapAt(stage, time.Now()) }
+
+func (w *stopwatch) lapAt(stage string, ended time.Time) {
 	i := slices.IndexFunc(w.timings, func(t Timing) bool { return t.Stage == stage })
 	if i < 0 {
 		i, w.timings = len(w.timings), append(w.timings, Timing{Stage: stage})
 	}
-	ended := time.Now()
 	w.timings[i].Took += ended.Sub(w.lastLap)
 	if w.trace != nil {
 		w.trace(stage, w.lastLap, ended)

@@ -181,7 +181,7 @@ func (a *App) GetWindow(ctx context.Context, user, conversation string, budget, 
 	if err != nil {
 		return w, err
 	}
-	err = a.withResident(ctx, scope.ID(), a.model.get().id, retrieval.Query{}, func(s *scopeTx, index *resident) error {
+	err = a.withResident(ctx, scope.ID(), a.model.get().id, noSearch, func(s *scopeTx, index *resident) error {
 		c, found, err := episodic.ConversationNamed(ctx, s.tx, s.ID, conversation)
 		if err != nil || !found {
 			return err

@@ -48,7 +48,7 @@ var mutations = []mutation{
 	},
 	{
 		name: "recall trusts its cache", database: postgres, faults: ordinary, caughtBy: history.Linearizable,
-		file: "internal/app/resident.go", old: `|| r.revision != s.Revision {`, replacement: `|| (!MUTANT && r.revision != s.Revision) {`,
+		file: "internal/app/resident.go", old: `case r.revision == s.Revision:`, replacement: `case r.revision == s.Revision || MUTANT:`,
 	},
 	{
 		name: "replicas do not lock the scope", database: postgres, faults: loseReplies.times(30), caughtBy: history.ClearErrors,

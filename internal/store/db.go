@@ -26,6 +26,8 @@ type Dialect struct {
 	In func(placeholder string, list any) (clause string, arg any)
 	// Vector encodes a parameter of type Types.Vector.
 	Vector func([]float32) any
+	// Batches says that a transaction can be sent several queries at once: see Statement.
+	Batches bool
 	// ForUpdate ends a SELECT that locks its rows.
 	ForUpdate string
 	// OwnVersions ends a SELECT from schema_versions, so that it finds none in a table that belongs to another installation.

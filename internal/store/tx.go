@@ -77,6 +77,10 @@ func (tx Tx) Scan(ctx context.Context, dest []any, fn func() error, query string
 		return tx.dialect.explain(err)
 	}
 	defer rows.Close()
+	return tx.readRows(rows, dest, fn)
+}
+
+func (tx Tx) readRows(rows *sql.Rows, dest []any, fn func() error) error {
 	for rows.Next() {
 		if err := rows.Scan(dest...); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"time"
 )
 
@@ -123,7 +124,7 @@ func (f jsonField[T]) Scan(src any) error {
 	if err := text.Scan(src); err != nil {
 		return err
 	}
-	if *f.v = fresh; text.String == "null" { // the usual value, in columns that are read by the thousand
+	if *f.v = fresh; text.String == "null" || text.String == "{}" && reflect.TypeFor[T]().Kind() == reflect.Struct { // the usual values, in columns that are read by the thousand
 		return nil
 	}
 	return json.Unmarshal([]byte(text.String), f.v)

@@ -10,26 +10,41 @@ import (
 	"github.com/carryover-memory/carryover/internal/embed/kernel"
 )
 
-const valueBytes = 4
+const (
+	valueBytes = 4
+	hugePage   = 2 << 20
+	// Of a region, only what is used takes memory.
+	regionBytes = 16 * hugePage
+)
 
 // An arena holds weights outside the Go heap. The collector lets garbage grow in
 // proportion to the live heap, so weights kept there would cost twice their size.
-type arena struct{ regions []mmap.MMap }
+// It packs them into huge pages, because each pass reads them all.
+type arena struct {
+	regions []mmap.MMap
+	unused  []byte // of the last region
+}
 
 func alloc[T float32 | uint32](a *arena, values int) ([]T, error) {
-	region, err := mmap.MapRegion(nil, values*valueBytes, mmap.COPY, mmap.ANON, 0)
-	if err != nil {
-		return nil, fmt.Errorf("allocate memory for the weights: %w", err)
+	size := values * valueBytes
+	if size > len(a.unused) {
+		region, err := mmap.MapRegion(nil, max(size, regionBytes)+hugePage, mmap.COPY, mmap.ANON, 0)
+		if err != nil {
+			return nil, fmt.Errorf("allocate memory for the weights: %w", err)
+		}
+		preferHugePages(region)
+		a.regions, a.unused = append(a.regions, region), region[-uintptr(unsafe.Pointer(&region[0]))%hugePage:]
 	}
-	a.regions = append(a.regions, region)
-	return unsafe.Slice((*T)(unsafe.Pointer(&region[0])), values), nil
+	taken := unsafe.Slice((*T)(unsafe.Pointer(&a.unused[0])), values)
+	a.unused = a.unused[size:]
+	return taken, nil
 }
 
 func (a *arena) free() (err error) {
 	for _, region := range a.regions {
 		err = errors.Join(err, region.Unmap())
 	}
-	a.regions = nil
+	*a = arena{}
 	return err
 }
 

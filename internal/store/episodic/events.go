@@ -167,22 +167,27 @@ func FinalMessage(ctx context.Context, tx store.Tx, scope store.ScopeID, convers
 
 // EventsAt reads events without their payloads.
 func EventsAt(ctx context.Context, tx store.Tx, scope store.ScopeID, positions []Position) (map[Position]memory.Event, error) {
+	var b store.Batch
+	events := QueueEventsAt(&b, scope, positions)
+	return events, tx.Run(ctx, &b)
+}
+
+// QueueEventsAt is EventsAt for a batch, which fills the map when it is run.
+func QueueEventsAt(b *store.Batch, scope store.ScopeID, positions []Position) map[Position]memory.Event {
 	const at = "(scope_id = ? AND conversation = ? AND seq = ?)"
 	events := make(map[Position]memory.Event, len(positions))
-	for batch := range slices.Chunk(positions, 64) {
+	for some := range slices.Chunk(positions, 64) {
 		var (
 			event Event
 			args  []any
 		)
-		for _, p := range batch {
+		for _, p := range some {
 			args = append(args, scope, p.Conversation, p.Seq)
 		}
-		query := "SELECT " + eventTexts.Columns + " FROM events WHERE " + strings.Repeat(at+" OR ", len(batch)-1) + at
-		if err := tx.Scan(ctx, eventTexts.Fields(&event), func() error { events[event.Position()] = event.Event; return nil }, query, args...); err != nil {
-			return nil, err
-		}
+		query := "SELECT " + eventTexts.Columns + " FROM events WHERE " + strings.Repeat(at+" OR ", len(some)-1) + at
+		b.Scan(eventTexts.Fields(&event), func() error { events[event.Position()] = event.Event; return nil }, query, args...)
 	}
-	return events, nil
+	return events
 }
 
 // EachEvent streams the events of all of a scope's conversations, cut or not, without their payloads. fn must not use tx.

@@ -8,6 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
+
+	"github.com/carryover-memory/carryover/internal/store"
 )
 
 // connector makes connections whose transactions are pipelines.
@@ -46,7 +48,7 @@ func (c *conn) inTransaction() bool { return c.tx != nil && !c.tx.ended }
 // CheckNamedValue has database/sql follow pointers and call Valuers, so that a queued statement keeps the values that it was given.
 func (c *conn) CheckNamedValue(arg *driver.NamedValue) error {
 	switch arg.Value.(type) {
-	case []string, []int64: // store.Tx has copied them
+	case []string, []int64, []store.Statement: // store.Tx has copied them
 		return nil
 	}
 	return driver.ErrSkip
@@ -74,7 +76,21 @@ func (c *conn) QueryContext(ctx context.Context, query string, args []driver.Nam
 	if !c.inTransaction() {
 		return c.Conn.QueryContext(ctx, query, args)
 	}
-	return c.tx.query(ctx, query, valuesOf(args))
+	if query != "" {
+		return c.tx.query(ctx, store.Statement{SQL: query, Args: valuesOf(args)})
+	}
+	return c.tx.query(ctx, args[0].Value.([]store.Statement)...)
+}
+
+// ResetSession comes before each use of a connection that has been used before.
+func (c *conn) ResetSession(ctx context.Context) error {
+	c.tx.awaitEnd(ctx)
+	return c.Conn.ResetSession(ctx)
+}
+
+func (c *conn) Close() error {
+	c.tx.awaitEnd(context.Background())
+	return c.Conn.Close()
 }
 
 func valuesOf(args []driver.NamedValue) []any {

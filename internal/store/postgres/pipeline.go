@@ -17,7 +17,7 @@ import (
 const (
 	maxQueuedStatements = 64
 	maxQueuedBytes      = 256 << 10
-	rollbackTimeout     = 5 * time.Second
+	endTimeout          = 5 * time.Second
 )
 
 // pipeline is a transaction that saves round trips. BEGIN, and each statement whose result
@@ -29,10 +29,14 @@ type pipeline struct {
 	bytes int   // of the batch's arguments
 	err   error // the first failure, after which nothing is sent: it may have cost us the BEGIN
 	ended bool
+
+	snapshot bool
+	ending   chan struct{} // closed once a COMMIT that nobody waits for has been answered
+	giveUp   context.CancelFunc
 }
 
 func begin(ctx context.Context, conn *pgx.Conn, snapshot bool) *pipeline {
-	p := &pipeline{ctx: ctx, conn: conn, batch: &pgx.Batch{}}
+	p := &pipeline{ctx: ctx, conn: conn, batch: &pgx.Batch{}, snapshot: snapshot}
 	if snapshot {
 		p.batch.Queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 	} else {
@@ -85,27 +89,28 @@ func (p *pipeline) script(ctx context.Context, script string) (driver.Result, er
 	return driver.RowsAffected(tag.RowsAffected()), p.fail(err)
 }
 
-// query sends the queue with a query at its end.
-func (p *pipeline) query(ctx context.Context, query string, args []any) (driver.Rows, error) {
+// query sends the queue with some queries at its end.
+func (p *pipeline) query(ctx context.Context, queries ...store.Statement) (driver.Rows, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
 	earlier := p.batch.QueuedQueries
-	p.batch.Queue(query, args...)
-	results := p.send(ctx)
+	for _, query := range queries {
+		p.batch.Queue(query.SQL, query.Args...)
+	}
+	answers := &rows{pipeline: p, results: p.send(ctx), unread: len(queries)}
 	for _, statement := range earlier {
 		if statement.Fn == nil {
-			_, _ = results.Exec() // a failure stays with the results
+			_, _ = answers.results.Exec() // a failure stays with the results
 		} else {
-			_ = statement.Fn(results)
+			_ = statement.Fn(answers.results)
 		}
 	}
-	found, err := results.Query() //nolint:sqlclosecheck // rows.Close does
-	if err != nil {
-		_ = results.Close() // it gives the same error
-		return nil, p.fail(err)
+	if err := answers.NextResultSet(); err != nil {
+		_ = answers.Close() // it gives the same error
+		return nil, err
 	}
-	return rows{found: found, types: p.conn.TypeMap(), finish: func() error { return p.fail(results.Close()) }}, nil
+	return answers, nil
 }
 
 func (p *pipeline) send(ctx context.Context) pgx.BatchResults {
@@ -130,6 +135,10 @@ func (p *pipeline) fail(err error) error {
 
 // Commit sends the queue with a COMMIT at its end, which the database skips if anything before it fails.
 func (p *pipeline) Commit() error {
+	if p.snapshot && p.err == nil && p.batch.Len() == 0 {
+		p.commitLater()
+		return nil
+	}
 	p.batch.Queue("COMMIT").Exec(func(tag pgconn.CommandTag) error {
 		if tag.String() != "COMMIT" {
 			return pgx.ErrTxCommitRollback
@@ -144,6 +153,27 @@ func (p *pipeline) Commit() error {
 	return nil
 }
 
+// commitLater ends a snapshot behind its reader's back, since nothing that it read depends on the answer.
+func (p *pipeline) commitLater() {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(p.ctx), endTimeout)
+	p.ended, p.ending, p.giveUp = true, make(chan struct{}), cancel
+	go func() {
+		defer close(p.ending)
+		defer cancel()
+		if _, err := p.conn.Exec(ctx, "COMMIT"); err != nil {
+			_ = p.conn.Close(ctx) // it is closed whatever the error
+		}
+	}()
+}
+
+// awaitEnd leaves the connection free, or closed if ctx ends first.
+func (p *pipeline) awaitEnd(ctx context.Context) {
+	if p != nil && p.ending != nil {
+		defer context.AfterFunc(ctx, p.giveUp)()
+		<-p.ending
+	}
+}
+
 // Rollback drops the queue. It leaves the connection outside any transaction, or closed.
 func (p *pipeline) Rollback() error {
 	const idle = 'I'
@@ -155,7 +185,7 @@ func (p *pipeline) Rollback() error {
 	if p.conn.IsClosed() || p.conn.PgConn().TxStatus() == idle {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(p.ctx), rollbackTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(p.ctx), endTimeout)
 	defer cancel()
 	if _, err := p.conn.Exec(ctx, "ROLLBACK"); err != nil {
 		return errors.Join(err, p.conn.Close(ctx))

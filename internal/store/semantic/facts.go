@@ -4,6 +4,7 @@ package semantic
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/carryover-memory/carryover/internal/store"
@@ -63,10 +64,20 @@ func DeleteFacts(ctx context.Context, tx store.Tx, scope store.ScopeID, ids []st
 
 // GetFacts reads facts in order of id, and leaves out unknown ones.
 func GetFacts(ctx context.Context, tx store.Tx, scope store.ScopeID, ids ...string) ([]memory.Fact, error) {
-	if len(ids) == 0 {
-		return nil, nil
+	var b store.Batch
+	found := QueueFacts(&b, scope, ids)
+	err := tx.Run(ctx, &b)
+	return *found, err
+}
+
+// QueueFacts is GetFacts for a batch, which fills the slice when it is run.
+func QueueFacts(b *store.Batch, scope store.ScopeID, ids []string) *[]memory.Fact {
+	found := new([]memory.Fact)
+	if len(ids) > 0 {
+		facts.Queue(b, scope, func(f memory.Fact) { *found = append(*found, f) }, "AND id IN ? ORDER BY id", ids)
+		queueLinks(b, scope, ids, found)
 	}
-	return complete(ctx, tx, scope, "AND id IN ? ORDER BY id", ids)
+	return found
 }
 
 // Versions reads the facts of some lineages, in order of id.
@@ -139,7 +150,7 @@ func EachFactSince(ctx context.Context, tx store.Tx, scope store.ScopeID, revisi
 	return tx.Scan(ctx,
 		[]any{&f.ID, (*string)(&f.Status), &f.Subject, &f.Importance, store.Time(&f.StatedAt), store.Time(&f.ExpiresAt), store.JSON(&f.Manifest), &f.Terms, &f.Vector},
 		func() error { return fn(&f) },
-		`SELECT id, status, subject, importance, stated_at, expires_at, CASE manifest WHEN '{}' THEN 'null' ELSE manifest END, terms,
+		`SELECT id, status, subject, importance, stated_at, expires_at, manifest, terms,
 		CASE WHEN model = ? THEN vector END FROM facts WHERE scope_id = ? AND revision > ?`, model, scope, revision)
 }
 
@@ -171,19 +182,35 @@ func complete(ctx context.Context, tx store.Tx, scope store.ScopeID, clause stri
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	ids, byID := make([]string, len(found)), make(map[string]*memory.Fact, len(found))
+	ids := make([]string, len(found))
 	for i := range found {
-		ids[i], byID[found[i].ID] = found[i].ID, &found[i]
+		ids[i] = found[i].ID
 	}
-	// One statement serves both, as each is a round trip on recall's path. A conflict is a row with no sequence, and the other fact for an event.
+	var b store.Batch
+	queueLinks(&b, scope, ids, &found)
+	return found, tx.Run(ctx, &b)
+}
+
+// queueLinks gives their evidence and conflicts to the facts that have been found by then.
+// One statement serves both. A conflict is a row with no sequence, and the other fact for an event.
+func queueLinks(b *store.Batch, scope store.ScopeID, ids []string, found *[]memory.Fact) {
 	var (
 		id       string
 		evidence memory.Evidence
 	)
-	err = tx.Scan(ctx, append([]any{&id}, evidenceFields(&evidence)...), func() error {
-		if fact := byID[id]; evidence.Seq > 0 {
+	byID := sync.OnceValue(func() map[string]*memory.Fact {
+		byID := make(map[string]*memory.Fact, len(*found))
+		for i, fact := range *found {
+			byID[fact.ID] = &(*found)[i]
+		}
+		return byID
+	})
+	b.Scan(append([]any{&id}, evidenceFields(&evidence)...), func() error {
+		switch fact := byID()[id]; {
+		case fact == nil: // it was stored between the two statements, which only a snapshot rules out
+		case evidence.Seq > 0:
 			fact.Evidence = append(fact.Evidence, evidence)
-		} else {
+		default:
 			fact.ConflictsWith = append(fact.ConflictsWith, evidence.EventID)
 		}
 		return nil
@@ -191,5 +218,4 @@ func complete(ctx context.Context, tx store.Tx, scope store.ScopeID, clause stri
 		SELECT fact_id, stated_at, id, `+evidenceColumns+` FROM statements WHERE scope_id = ? AND fact_id IN ? AND ends = '' AND seq > 0
 		UNION ALL SELECT fact_id, 0, 0, '', other_id, 0, 0, 0 FROM conflicts WHERE scope_id = ? AND fact_id IN ?
 	) links ORDER BY stated_at, id, event_id`, scope, ids, scope, ids)
-	return found, err
 }

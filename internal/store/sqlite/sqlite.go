@@ -80,7 +80,7 @@ func open(ctx context.Context, dir string, readySchema func(*store.DB, context.C
 	if err != nil {
 		return nil, err
 	}
-	reader, err := pool(path, readerOptions, max(4, runtime.GOMAXPROCS(0)))
+	reader, err := pool(path, readerOptions, max(4, 2*runtime.GOMAXPROCS(0))) // a recall holds one while a core embeds its query
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}

@@ -19,6 +19,8 @@ from carryover._proto import rules_pb2
 M = TypeVar("M", bound=Message)
 T = TypeVar("T")
 
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
 
 def well_formed(text: str) -> str:
     """Replaces lone surrogates, which UTF-8 cannot carry, with U+FFFD."""
@@ -128,37 +130,58 @@ def enum_numbers(enum: EnumDescriptor) -> dict[str, int]:
 
 def read(kind: type[T], message: Message) -> T:
     """Makes a dataclass from the fields of a message that have the same names."""
-    return kind(**{name: reader(message) for name, reader in _readers(kind, type(message))})  # type: ignore[arg-type]
+    return _reader(kind, type(message))(message)  # type: ignore[no-any-return, arg-type]
 
 
 @functools.cache
-def _readers(kind: type, message_kind: type[Message]) -> list[tuple[str, Callable[[Message], Any]]]:
+def _reader(kind: type, message_kind: type[Message]) -> Callable[[Message], Any]:
+    """A recall's answer has hundreds of fields, so this visits only those that are set, and skips __init__."""
     blank = message_kind()
-    return [(field.name, _reader(blank, field.name, field.type)) for field in dataclasses.fields(kind)]
+    unset: dict[str, Any] = {}
+    converters: dict[Any, tuple[str, Callable[[Any], Any] | None]] = {}
+    for wanted in dataclasses.fields(kind):
+        field, slot = blank.DESCRIPTOR.fields_by_name[wanted.name], getattr(blank, wanted.name)
+        convert = _converter(field, next(iter(typing.get_args(wanted.type)), wanted.type))
+        if isinstance(slot, MutableSequence):
+            unset[field.name], convert = (), _each(convert)
+        else:
+            unset[field.name] = None if field.has_presence else convert(slot) if convert else slot
+        converters[field] = field.name, convert
+
+    def read_message(message: Message) -> Any:
+        result: Any = object.__new__(kind)
+        values = result.__dict__
+        values.update(unset)
+        for field, value in message.ListFields():
+            if field in converters:
+                name, convert = converters[field]
+                values[name] = convert(value) if convert else value
+        return result
+
+    return read_message
 
 
-def _reader(blank: Message, name: str, hint: Any) -> Callable[[Message], Any]:
-    field = blank.DESCRIPTOR.fields_by_name[name]
-    slot = getattr(blank, name)
-    convert = _converter(field, next(iter(typing.get_args(hint)), hint))
-    if isinstance(slot, MutableSequence):
-        return lambda message: tuple(map(convert, getattr(message, name)))
-    if field.has_presence:
-        return lambda message: convert(getattr(message, name)) if message.HasField(name) else None
-    return lambda message: convert(getattr(message, name))
+def _each(convert: Callable[[Any], Any] | None) -> Callable[[Any], Any]:
+    # Iterating over a repeated field ends in an IndexError, which takes longer than the slice.
+    return (lambda values: tuple(map(convert, values[:]))) if convert else lambda values: tuple(values[:])
 
 
-def _converter(field: Any, wanted: Any) -> Callable[[Any], Any]:
+def _converter(field: Any, wanted: Any) -> Callable[[Any], Any] | None:
+    """Returns None for a value that needs no converting."""
     if field.enum_type:
         return {number: name for name, number in enum_numbers(field.enum_type).items()}.get
     if wanted is datetime:
         if field.message_type:
-            return lambda stamp: stamp.ToDatetime(UTC)
+            return lambda stamp: _EPOCH + _span(stamp)
         return lambda text: datetime.fromisoformat(text) if text else None
     if wanted is timedelta:
-        return lambda duration: duration.ToTimedelta()
+        return _span
     if wanted is Any:
         return lambda text: json.loads(text) if text else None
     if field.message_type:
         return functools.partial(read, wanted)
-    return lambda value: value
+    return None
+
+
+def _span(value: Duration | Timestamp) -> timedelta:
+    return timedelta(0, value.seconds, int(value.nanos / 1000))
