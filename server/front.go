@@ -63,6 +63,8 @@ func newFront(ctx context.Context, n *node, certificates *tlsFiles) (*front, err
 		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return f.pipe.DialContext(ctx) }),
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessageBytes)),
+		grpc.WithStaticStreamWindowSize(pipeBytes), // a window that adapts would ping the pipe after each reply
+		grpc.WithStaticConnWindowSize(16<<20),
 		observe.Propagate(a.Telemetry()),
 	); err != nil {
 		return nil, err

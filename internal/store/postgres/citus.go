@@ -56,9 +56,9 @@ func placement(table store.Table, shards int) string {
 // planShards is planForLargeScopes for the shards, to which Citus does not pass that setting on.
 func planShards(ctx context.Context, tx store.Tx) error {
 	for _, table := range store.Inventory {
-		if hasManyRowsPerScope(table) {
+		if plan := planForLargeScopes(table); plan != "" {
 			var problem string
-			failed, err := tx.Row(ctx, []any{&problem}, "SELECT result FROM run_command_on_shards(to_regclass(?), ?) WHERE NOT success", table.Name, planForLargeScopes)
+			failed, err := tx.Row(ctx, []any{&problem}, "SELECT result FROM run_command_on_shards(to_regclass(?), ?) WHERE NOT success", table.Name, plan)
 			if failed {
 				err = errors.New(problem)
 			}

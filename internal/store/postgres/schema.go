@@ -57,8 +57,8 @@ func afterMigrate(ctx context.Context, tx store.Tx) error {
 		if slices.Contains(placed, table.Name) {
 			continue
 		}
-		if hasManyRowsPerScope(table) {
-			fmt.Fprintf(&script, planForLargeScopes, table.Name)
+		if plan := planForLargeScopes(table); plan != "" {
+			fmt.Fprintf(&script, plan, table.Name)
 		}
 		if table.Name == store.IndexImages.Name { // a cold recall would wait for them to be decompressed
 			fmt.Fprintf(&script, "ALTER TABLE %s ALTER COLUMN data SET STORAGE EXTERNAL;", table.Name)
@@ -70,10 +70,16 @@ func afterMigrate(ctx context.Context, tx store.Tx) error {
 	return tx.Exec(ctx, script.String())
 }
 
-// planForLargeScopes has the planner take a scope for a hundredth of a table. Most scopes are tiny, and a
-// plan that is made for the average one reads all of a scope's rows to find a few.
-const planForLargeScopes = "ALTER TABLE %s ALTER COLUMN scope_id SET (n_distinct = 100);"
-
-func hasManyRowsPerScope(table store.Table) bool {
-	return table.Erasure == store.Purged || table.Erasure == store.Blanked
+// planForLargeScopes has the planner take a scope for a large part of a table. Most scopes and conversations are tiny,
+// and a plan that is made for the average one reads all of its rows to find a few. The %s is for the table's name, or a shard's.
+func planForLargeScopes(table store.Table) (statement string) {
+	switch {
+	case table.Name == store.Events.Name: // each append looks for its ids
+		return "ALTER TABLE %s ALTER scope_id SET (n_distinct = 100), ALTER conversation SET (n_distinct = 1);"
+	case table.Name == store.Statements.Name: // each recall reads a few, even while the table is small
+		return "ALTER TABLE %s ALTER scope_id SET (n_distinct = 4);"
+	case table.Erasure == store.Purged || table.Erasure == store.Blanked:
+		return "ALTER TABLE %s ALTER scope_id SET (n_distinct = 100);"
+	}
+	return ""
 }

@@ -193,6 +193,7 @@ func complete(ctx context.Context, tx store.Tx, scope store.ScopeID, clause stri
 
 // queueLinks gives their evidence and conflicts to the facts that have been found by then.
 // One statement serves both. A conflict is a row with no sequence, and the other fact for an event.
+// With "seq > 0", PostgreSQL may take the index by event, and read all of the scope's statements.
 func queueLinks(b *store.Batch, scope store.ScopeID, ids []string, found *[]memory.Fact) {
 	var (
 		id       string
@@ -215,7 +216,7 @@ func queueLinks(b *store.Batch, scope store.ScopeID, ids []string, found *[]memo
 		}
 		return nil
 	}, `SELECT fact_id, `+evidenceColumns+` FROM (
-		SELECT fact_id, stated_at, id, `+evidenceColumns+` FROM statements WHERE scope_id = ? AND fact_id IN ? AND ends = '' AND seq > 0
+		SELECT fact_id, stated_at, id, `+evidenceColumns+` FROM statements WHERE scope_id = ? AND fact_id IN ? AND ends = '' AND seq <> 0
 		UNION ALL SELECT fact_id, 0, 0, '', other_id, 0, 0, 0 FROM conflicts WHERE scope_id = ? AND fact_id IN ?
 	) links ORDER BY stated_at, id, event_id`, scope, ids, scope, ids)
 }

@@ -30,6 +30,7 @@ func New(ctx context.Context, conn *grpc.ClientConn) (http.Handler, error) {
 	mux := runtime.NewServeMux(
 		runtime.WithMarshalerOption(runtime.MIMEWildcard, newStrictJSON()),
 		runtime.WithDisablePathLengthFallback(),
+		runtime.WithWriteContentLength(),
 		runtime.WithIncomingHeaderMatcher(noHeaders), // Authorization always passes
 		runtime.WithOutgoingHeaderMatcher(noHeaders),
 		runtime.WithErrorHandler(writeError),
