@@ -53,7 +53,7 @@ func TestATenantStartsAfreshOnEveryReplicaAndKeepsItsLedger(t *testing.T) {
 
 		setPolicy(t, s.Client, "redact: {patterns: {pet: goats}}")
 		post(t, replica.Client, "c", user("I keep bees and goats."))
-		assert.True(t, must(s.EraseTenant(ctx, erase)).Receipt.Repeated)
+		assert.True(t, must(s.EraseTenant(ctx, erase)).Receipt.AlreadyDone)
 		assert.Equal(t, []string{"I keep bees and [REDACTED]."}, texts(events(t, s.Client, "c")))
 
 		kinds := func(req *pb.ListErasuresRequest) (all []string) {

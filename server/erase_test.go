@@ -117,7 +117,7 @@ func TestErasureHoldsAtOnceAndAgainstLateRetries(t *testing.T) {
 		assert.Zero(t, must(s.GetStatus(ctx, &pb.GetStatusRequest{})).Users)
 
 		say(t, s.Client, "c", assistant("a fresh start"))
-		assert.True(t, must(s.EraseUser(ctx, erase)).Receipt.Repeated)
+		assert.True(t, must(s.EraseUser(ctx, erase)).Receipt.AlreadyDone)
 		assert.Equal(t, []string{"a fresh start"}, texts(recall(t, replica.Client, "").Items), "a retried erasure spares what came after it")
 	})
 }

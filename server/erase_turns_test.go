@@ -181,7 +181,7 @@ func TestAnErasedConversationsNameIsFreeAndItsLateWorkIsRefused(t *testing.T) {
 		require.ErrorIs(t, err, memory.ErrConflict)
 		_, err = s.PutTask(ctx, lateTask)
 		require.ErrorIs(t, err, memory.ErrPrecondition)
-		assert.True(t, must(s.EraseConversation(ctx, erase)).Receipt.Repeated)
+		assert.True(t, must(s.EraseConversation(ctx, erase)).Receipt.AlreadyDone)
 		assert.Equal(t, []string{"I live in Miraflores.", "I keep bees."}, texts(events(t, s.Client, "s")))
 		assert.Len(t, collect(s.Events(ctx, &pb.ListEventsRequest{User: "eve", Conversation: "s"})), 1)
 

@@ -109,7 +109,7 @@ func holdKey(ctx context.Context, tx store.Tx) error {
 // conclude follows the transaction of an erasure, given its error, through to the receipt.
 func (a *App) conclude(ctx context.Context, receipt Receipt, err error, how EraseOptions, scopes ...store.ScopeID) (Receipt, error) {
 	if errors.Is(err, errRepeatedErasure) {
-		receipt = Receipt{ID: receipt.ID, Repeated: true}
+		receipt = Receipt{ID: receipt.ID, AlreadyDone: true}
 	} else if err != nil {
 		return Receipt{}, err
 	}

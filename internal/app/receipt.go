@@ -14,13 +14,13 @@ const maxListedBytes = 1 << 20
 
 // Receipt says what an erasure did, or in a dry run would do.
 type Receipt struct {
-	ID       string // of its entry in the ledger
-	DryRun   bool
-	Purged   bool
-	Repeated bool // the request had been made before, so nothing is counted
-	Tally    store.Tally
-	Related  []string // the surviving facts that mention the same things
-	Beyond   []BeyondReach
+	ID          string // of its entry in the ledger
+	DryRun      bool
+	Purged      bool
+	AlreadyDone bool // the request had been made before, so nothing is counted
+	Tally       store.Tally
+	Related     []string // the surviving facts that mention the same things
+	Beyond      []BeyondReach
 }
 
 // BeyondReach is a place where copies may remain.

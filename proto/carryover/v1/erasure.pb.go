@@ -31,7 +31,7 @@ type Receipt struct {
 	// The rows are gone, and not only out of reach.
 	Purged bool `protobuf:"varint,3,opt,name=purged,proto3" json:"purged,omitempty"`
 	// The request had been made before. Its first receipt is not kept, so this one counts nothing.
-	Repeated bool `protobuf:"varint,4,opt,name=repeated,proto3" json:"repeated,omitempty"`
+	AlreadyDone bool `protobuf:"varint,4,opt,name=already_done,json=alreadyDone,proto3" json:"already_done,omitempty"`
 	// The layers in which something was found.
 	Layers      []*LayerCount  `protobuf:"bytes,5,rep,name=layers,proto3" json:"layers,omitempty"`
 	BeyondReach []*BeyondReach `protobuf:"bytes,6,rep,name=beyond_reach,json=beyondReach,proto3" json:"beyond_reach,omitempty"`
@@ -92,9 +92,9 @@ func (x *Receipt) GetPurged() bool {
 	return false
 }
 
-func (x *Receipt) GetRepeated() bool {
+func (x *Receipt) GetAlreadyDone() bool {
 	if x != nil {
-		return x.Repeated
+		return x.AlreadyDone
 	}
 	return false
 }
@@ -1062,12 +1062,12 @@ var File_carryover_v1_erasure_proto protoreflect.FileDescriptor
 
 const file_carryover_v1_erasure_proto_rawDesc = "" +
 	"\n" +
-	"\x1acarryover/v1/erasure.proto\x12\fcarryover.v1\x1a\x1acarryover/v1/history.proto\x1a\x18carryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x80\x02\n" +
+	"\x1acarryover/v1/erasure.proto\x12\fcarryover.v1\x1a\x1acarryover/v1/history.proto\x1a\x18carryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x87\x02\n" +
 	"\aReceipt\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x17\n" +
 	"\adry_run\x18\x02 \x01(\bR\x06dryRun\x12\x16\n" +
-	"\x06purged\x18\x03 \x01(\bR\x06purged\x12\x1a\n" +
-	"\brepeated\x18\x04 \x01(\bR\brepeated\x120\n" +
+	"\x06purged\x18\x03 \x01(\bR\x06purged\x12!\n" +
+	"\falready_done\x18\x04 \x01(\bR\valreadyDone\x120\n" +
 	"\x06layers\x18\x05 \x03(\v2\x18.carryover.v1.LayerCountR\x06layers\x12<\n" +
 	"\fbeyond_reach\x18\x06 \x03(\v2\x19.carryover.v1.BeyondReachR\vbeyondReach\x12(\n" +
 	"\x10related_fact_ids\x18\a \x03(\tR\x0erelatedFactIds\"Z\n" +

@@ -54,7 +54,7 @@ func eraseOptions(req interface {
 
 func toReceipt(r app.Receipt) *pb.Receipt {
 	receipt := &pb.Receipt{
-		Id: r.ID, DryRun: r.DryRun, Purged: r.Purged, Repeated: r.Repeated, RelatedFactIds: r.Related,
+		Id: r.ID, DryRun: r.DryRun, Purged: r.Purged, AlreadyDone: r.AlreadyDone, RelatedFactIds: r.Related,
 		BeyondReach: each(r.Beyond, func(b app.BeyondReach) *pb.BeyondReach {
 			return &pb.BeyondReach{Kind: b.Kind, Advice: b.Advice, Count: b.Count, Handles: each(b.Handles, toHandle), Files: b.Files}
 		}),

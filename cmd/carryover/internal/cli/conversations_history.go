@@ -85,7 +85,7 @@ func (a *app) conversationsPop() *cobra.Command {
 func (a *app) conversationsClear() *cobra.Command {
 	from := &pb.ReplaceEventsRequest_FromSeq{FromSeq: 1}
 	cmd := a.cutCommand("clear", "Take every event out of the history", &pb.ReplaceEventsRequest{Suffix: from})
-	cmd.Flags().Var(into(&from.FromSeq, "int", parseCount[int64]), "from-seq", "only the events from this one on")
+	cmd.Flags().Var(into(&from.FromSeq, "int64", parseCount[int64]), "from-seq", "only the events from this one on")
 	typedOnly(cmd, "from-seq")
 	return cmd
 }

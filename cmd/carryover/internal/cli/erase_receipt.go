@@ -36,7 +36,7 @@ func (a *app) printReceipt(what string, receipt *pb.Receipt) {
 
 func printLayers(out *show.Printer, receipt *pb.Receipt) {
 	switch {
-	case receipt.GetRepeated():
+	case receipt.GetAlreadyDone():
 		out.Notef("An earlier try had done it, so nothing is counted here.")
 	case len(receipt.GetLayers()) == 0:
 		out.Notef("Nothing is stored under that name; check the spelling.")

@@ -27,7 +27,7 @@ from carryover._proto import rules_pb2 as carryover_dot_v1_dot_rules__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63\x61rryover/v1/erasure.proto\x12\x0c\x63\x61rryover.v1\x1a\x1a\x63\x61rryover/v1/history.proto\x1a\x18\x63\x61rryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbd\x01\n\x07Receipt\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\x12\x0e\n\x06purged\x18\x03 \x01(\x08\x12\x10\n\x08repeated\x18\x04 \x01(\x08\x12(\n\x06layers\x18\x05 \x03(\x0b\x32\x18.carryover.v1.LayerCount\x12/\n\x0c\x62\x65yond_reach\x18\x06 \x03(\x0b\x32\x19.carryover.v1.BeyondReach\x12\x18\n\x10related_fact_ids\x18\x07 \x03(\t\"?\n\nLayerCount\x12\r\n\x05layer\x18\x01 \x01(\t\x12\x0f\n\x07\x64\x65leted\x18\x02 \x01(\x03\x12\x11\n\trewritten\x18\x03 \x01(\x03\"x\n\x0b\x42\x65yondReach\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0e\n\x06\x61\x64vice\x18\x02 \x01(\t\x12\r\n\x05\x63ount\x18\x03 \x01(\x03\x12-\n\x07handles\x18\x04 \x03(\x0b\x32\x1c.carryover.v1.ProviderHandle\x12\r\n\x05\x66iles\x18\x05 \x03(\t\"\xb5\x01\n\x12\x45raseEventsRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x1e\n\x0c\x63onversation\x18\x02 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x1e\n\tevent_ids\x18\x03 \x03(\tB\x0b\x9a\x84\x1c\x07\x08\x01\x10\x01 \xe8\x07\x12\x0f\n\x07\x64ry_run\x18\x04 \x01(\x08\x12\x11\n\x04wait\x18\x05 \x01(\x08H\x00\x88\x01\x01\x12\x1a\n\nrequest_id\x18\x06 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x42\x07\n\x05_wait\"=\n\x13\x45raseEventsResponse\x12&\n\x07receipt\x18\x01 \x01(\x0b\x32\x15.carryover.v1.Receipt\"\x9b\x01\n\x18\x45raseConversationRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x1e\n\x0c\x63onversation\x18\x02 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x0f\n\x07\x64ry_run\x18\x03 \x01(\x08\x12\x11\n\x04wait\x18\x04 \x01(\x08H\x00\x88\x01\x01\x12\x1a\n\nrequest_id\x18\x05 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x42\x07\n\x05_wait\"C\n\x19\x45raseConversationResponse\x12&\n\x07receipt\x18\x01 \x01(\x0b\x32\x15.carryover.v1.Receipt\"s\n\x10\x45raseUserRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\x12\x11\n\x04wait\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x1a\n\nrequest_id\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x42\x07\n\x05_wait\";\n\x11\x45raseUserResponse\x12&\n\x07receipt\x18\x01 \x01(\x0b\x32\x15.carryover.v1.Receipt\"u\n\x11\x45raseSpaceRequest\x12\x17\n\x05space\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\x12\x11\n\x04wait\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x1a\n\nrequest_id\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x42\x07\n\x05_wait\"<\n\x12\x45raseSpaceResponse\x12&\n\x07receipt\x18\x01 \x01(\x0b\x32\x15.carryover.v1.Receipt\"w\n\x12\x45raseTenantRequest\x12\x18\n\x06tenant\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\x12\x11\n\x04wait\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x1a\n\nrequest_id\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x42\x07\n\x05_wait\"=\n\x13\x45raseTenantResponse\x12&\n\x07receipt\x18\x01 \x01(\x0b\x32\x15.carryover.v1.Receipt\"\x81\x01\n\x13ListErasuresRequest\x12\x16\n\x06tenant\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x14\n\x04user\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x15\n\x05space\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"X\n\x14ListErasuresResponse\x12\'\n\x08\x65rasures\x18\x01 \x03(\x0b\x32\x15.carryover.v1.Erasure\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"p\n\x07\x45rasure\x12\n\n\x02id\x18\x01 \x01(\t\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x10\n\x08scope_id\x18\x04 \x01(\t\x12\x0f\n\x07targets\x18\x05 \x03(\t2\x99\x04\n\x0e\x45rasureService\x12R\n\x0b\x45raseEvents\x12 .carryover.v1.EraseEventsRequest\x1a!.carryover.v1.EraseEventsResponse\x12\x64\n\x11\x45raseConversation\x12&.carryover.v1.EraseConversationRequest\x1a\'.carryover.v1.EraseConversationResponse\x12L\n\tEraseUser\x12\x1e.carryover.v1.EraseUserRequest\x1a\x1f.carryover.v1.EraseUserResponse\x12O\n\nEraseSpace\x12\x1f.carryover.v1.EraseSpaceRequest\x1a .carryover.v1.EraseSpaceResponse\x12R\n\x0b\x45raseTenant\x12 .carryover.v1.EraseTenantRequest\x1a!.carryover.v1.EraseTenantResponse\x12Z\n\x0cListErasures\x12!.carryover.v1.ListErasuresRequest\x1a\".carryover.v1.ListErasuresResponse\"\x03\x90\x02\x01\x42\x46ZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63\x61rryover/v1/erasure.proto\x12\x0c\x63\x61rryover.v1\x1a\x1a\x63\x61rryover/v1/history.proto\x1a\x18\x63\x61rryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc1\x01\n\x07Receipt\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\x12\x0e\n\x06purged\x18\x03 \x01(\x08\x12\x14\n\x0c\x61lready_done\x18\x04 \x01(\x08\x12(\n\x06layers\x18\x05 \x03(\x0b\x32\x18.carryover.v1.LayerCount\x12/\n\x0c\x62\x65yond_reach\x18\x06 \x03(\x0b\x32\x19.carryover.v1.BeyondReach\x12\x18\n\x10related_fact_ids\x18\x07 \x03(\t\"?\n\nLayerCount\x12\r\n\x05layer\x18\x01 \x01(\t\x12\x0f\n\x07\x64\x65leted\x18\x02 \x01(\x03\x12\x11\n\trewritten\x18\x03 \x01(\x03\"x\n\x0b\x42\x65yondReach\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0e\n\x06\x61\x64vice\x18\x02 \x01(\t\x12\r\n\x05\x63ount\x18\x03 \x01(\x03\x12-\n\x07handles\x18\x04 \x03(\x0b\x32\x1c.carryover.v1.ProviderHandle\x12\r\n\x05\x66iles\x18\x05 \x03(\t\"\xb5\x01\n\x12\x45raseEventsRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x1e\n\x0c\x63onversation\x18\x02 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x1e\n\tevent_ids\x18\x03 \x03(\tB\x0b\x9a\x84\x1c\x07\x08\x01\x10\x01 \xe8\x07\x12\x0f\n\x07\x64ry_run\x18\x04 \x01(\x08\x12\x11\n\x04wait\x18\x05 \x01(\x08H\x00\x88\x01\x01\x12\x1a\n\nrequest_id\x18\x06 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x42\x07\n\x05_wait\"=\n\x13\x45raseEventsResponse\x12&\n\x07receipt\x18\x01 \x01(\x0b\x32\x15.carryover.v1.Receipt\"\x9b\x01\n\x18\x45raseConversationRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x1e\n\x0c\x63onversation\x18\x02 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x0f\n\x07\x64ry_run\x18\x03 \x01(\x08\x12\x11\n\x04wait\x18\x04 \x01(\x08H\x00\x88\x01\x01\x12\x1a\n\nrequest_id\x18\x05 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x42\x07\n\x05_wait\"C\n\x19\x45raseConversationResponse\x12&\n\x07receipt\x18\x01 \x01(\x0b\x32\x15.carryover.v1.Receipt\"s\n\x10\x45raseUserRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\x12\x11\n\x04wait\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x1a\n\nrequest_id\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x42\x07\n\x05_wait\";\n\x11\x45raseUserResponse\x12&\n\x07receipt\x18\x01 \x01(\x0b\x32\x15.carryover.v1.Receipt\"u\n\x11\x45raseSpaceRequest\x12\x17\n\x05space\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\x12\x11\n\x04wait\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x1a\n\nrequest_id\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x42\x07\n\x05_wait\"<\n\x12\x45raseSpaceResponse\x12&\n\x07receipt\x18\x01 \x01(\x0b\x32\x15.carryover.v1.Receipt\"w\n\x12\x45raseTenantRequest\x12\x18\n\x06tenant\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\x12\x11\n\x04wait\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x1a\n\nrequest_id\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x42\x07\n\x05_wait\"=\n\x13\x45raseTenantResponse\x12&\n\x07receipt\x18\x01 \x01(\x0b\x32\x15.carryover.v1.Receipt\"\x81\x01\n\x13ListErasuresRequest\x12\x16\n\x06tenant\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x14\n\x04user\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x15\n\x05space\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"X\n\x14ListErasuresResponse\x12\'\n\x08\x65rasures\x18\x01 \x03(\x0b\x32\x15.carryover.v1.Erasure\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"p\n\x07\x45rasure\x12\n\n\x02id\x18\x01 \x01(\t\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x10\n\x08scope_id\x18\x04 \x01(\t\x12\x0f\n\x07targets\x18\x05 \x03(\t2\x99\x04\n\x0e\x45rasureService\x12R\n\x0b\x45raseEvents\x12 .carryover.v1.EraseEventsRequest\x1a!.carryover.v1.EraseEventsResponse\x12\x64\n\x11\x45raseConversation\x12&.carryover.v1.EraseConversationRequest\x1a\'.carryover.v1.EraseConversationResponse\x12L\n\tEraseUser\x12\x1e.carryover.v1.EraseUserRequest\x1a\x1f.carryover.v1.EraseUserResponse\x12O\n\nEraseSpace\x12\x1f.carryover.v1.EraseSpaceRequest\x1a .carryover.v1.EraseSpaceResponse\x12R\n\x0b\x45raseTenant\x12 .carryover.v1.EraseTenantRequest\x1a!.carryover.v1.EraseTenantResponse\x12Z\n\x0cListErasures\x12!.carryover.v1.ListErasuresRequest\x1a\".carryover.v1.ListErasuresResponse\"\x03\x90\x02\x01\x42\x46ZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -70,37 +70,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ERASURESERVICE'].methods_by_name['ListErasures']._loaded_options = None
   _globals['_ERASURESERVICE'].methods_by_name['ListErasures']._serialized_options = b'\220\002\001'
   _globals['_RECEIPT']._serialized_start=132
-  _globals['_RECEIPT']._serialized_end=321
-  _globals['_LAYERCOUNT']._serialized_start=323
-  _globals['_LAYERCOUNT']._serialized_end=386
-  _globals['_BEYONDREACH']._serialized_start=388
-  _globals['_BEYONDREACH']._serialized_end=508
-  _globals['_ERASEEVENTSREQUEST']._serialized_start=511
-  _globals['_ERASEEVENTSREQUEST']._serialized_end=692
-  _globals['_ERASEEVENTSRESPONSE']._serialized_start=694
-  _globals['_ERASEEVENTSRESPONSE']._serialized_end=755
-  _globals['_ERASECONVERSATIONREQUEST']._serialized_start=758
-  _globals['_ERASECONVERSATIONREQUEST']._serialized_end=913
-  _globals['_ERASECONVERSATIONRESPONSE']._serialized_start=915
-  _globals['_ERASECONVERSATIONRESPONSE']._serialized_end=982
-  _globals['_ERASEUSERREQUEST']._serialized_start=984
-  _globals['_ERASEUSERREQUEST']._serialized_end=1099
-  _globals['_ERASEUSERRESPONSE']._serialized_start=1101
-  _globals['_ERASEUSERRESPONSE']._serialized_end=1160
-  _globals['_ERASESPACEREQUEST']._serialized_start=1162
-  _globals['_ERASESPACEREQUEST']._serialized_end=1279
-  _globals['_ERASESPACERESPONSE']._serialized_start=1281
-  _globals['_ERASESPACERESPONSE']._serialized_end=1341
-  _globals['_ERASETENANTREQUEST']._serialized_start=1343
-  _globals['_ERASETENANTREQUEST']._serialized_end=1462
-  _globals['_ERASETENANTRESPONSE']._serialized_start=1464
-  _globals['_ERASETENANTRESPONSE']._serialized_end=1525
-  _globals['_LISTERASURESREQUEST']._serialized_start=1528
-  _globals['_LISTERASURESREQUEST']._serialized_end=1657
-  _globals['_LISTERASURESRESPONSE']._serialized_start=1659
-  _globals['_LISTERASURESRESPONSE']._serialized_end=1747
-  _globals['_ERASURE']._serialized_start=1749
-  _globals['_ERASURE']._serialized_end=1861
-  _globals['_ERASURESERVICE']._serialized_start=1864
-  _globals['_ERASURESERVICE']._serialized_end=2401
+  _globals['_RECEIPT']._serialized_end=325
+  _globals['_LAYERCOUNT']._serialized_start=327
+  _globals['_LAYERCOUNT']._serialized_end=390
+  _globals['_BEYONDREACH']._serialized_start=392
+  _globals['_BEYONDREACH']._serialized_end=512
+  _globals['_ERASEEVENTSREQUEST']._serialized_start=515
+  _globals['_ERASEEVENTSREQUEST']._serialized_end=696
+  _globals['_ERASEEVENTSRESPONSE']._serialized_start=698
+  _globals['_ERASEEVENTSRESPONSE']._serialized_end=759
+  _globals['_ERASECONVERSATIONREQUEST']._serialized_start=762
+  _globals['_ERASECONVERSATIONREQUEST']._serialized_end=917
+  _globals['_ERASECONVERSATIONRESPONSE']._serialized_start=919
+  _globals['_ERASECONVERSATIONRESPONSE']._serialized_end=986
+  _globals['_ERASEUSERREQUEST']._serialized_start=988
+  _globals['_ERASEUSERREQUEST']._serialized_end=1103
+  _globals['_ERASEUSERRESPONSE']._serialized_start=1105
+  _globals['_ERASEUSERRESPONSE']._serialized_end=1164
+  _globals['_ERASESPACEREQUEST']._serialized_start=1166
+  _globals['_ERASESPACEREQUEST']._serialized_end=1283
+  _globals['_ERASESPACERESPONSE']._serialized_start=1285
+  _globals['_ERASESPACERESPONSE']._serialized_end=1345
+  _globals['_ERASETENANTREQUEST']._serialized_start=1347
+  _globals['_ERASETENANTREQUEST']._serialized_end=1466
+  _globals['_ERASETENANTRESPONSE']._serialized_start=1468
+  _globals['_ERASETENANTRESPONSE']._serialized_end=1529
+  _globals['_LISTERASURESREQUEST']._serialized_start=1532
+  _globals['_LISTERASURESREQUEST']._serialized_end=1661
+  _globals['_LISTERASURESRESPONSE']._serialized_start=1663
+  _globals['_LISTERASURESRESPONSE']._serialized_end=1751
+  _globals['_ERASURE']._serialized_start=1753
+  _globals['_ERASURE']._serialized_end=1865
+  _globals['_ERASURESERVICE']._serialized_start=1868
+  _globals['_ERASURESERVICE']._serialized_end=2405
 # @@protoc_insertion_point(module_scope)

@@ -9,22 +9,22 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Receipt(_message.Message):
-    __slots__ = ("id", "dry_run", "purged", "repeated", "layers", "beyond_reach", "related_fact_ids")
+    __slots__ = ("id", "dry_run", "purged", "already_done", "layers", "beyond_reach", "related_fact_ids")
     ID_FIELD_NUMBER: _ClassVar[int]
     DRY_RUN_FIELD_NUMBER: _ClassVar[int]
     PURGED_FIELD_NUMBER: _ClassVar[int]
-    REPEATED_FIELD_NUMBER: _ClassVar[int]
+    ALREADY_DONE_FIELD_NUMBER: _ClassVar[int]
     LAYERS_FIELD_NUMBER: _ClassVar[int]
     BEYOND_REACH_FIELD_NUMBER: _ClassVar[int]
     RELATED_FACT_IDS_FIELD_NUMBER: _ClassVar[int]
     id: str
     dry_run: bool
     purged: bool
-    repeated: bool
+    already_done: bool
     layers: _containers.RepeatedCompositeFieldContainer[LayerCount]
     beyond_reach: _containers.RepeatedCompositeFieldContainer[BeyondReach]
     related_fact_ids: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, id: _Optional[str] = ..., dry_run: bool = ..., purged: bool = ..., repeated: bool = ..., layers: _Optional[_Iterable[_Union[LayerCount, _Mapping]]] = ..., beyond_reach: _Optional[_Iterable[_Union[BeyondReach, _Mapping]]] = ..., related_fact_ids: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, id: _Optional[str] = ..., dry_run: bool = ..., purged: bool = ..., already_done: bool = ..., layers: _Optional[_Iterable[_Union[LayerCount, _Mapping]]] = ..., beyond_reach: _Optional[_Iterable[_Union[BeyondReach, _Mapping]]] = ..., related_fact_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class LayerCount(_message.Message):
     __slots__ = ("layer", "deleted", "rewritten")

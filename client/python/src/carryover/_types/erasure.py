@@ -29,7 +29,7 @@ class Receipt:
     id: str
     dry_run: bool
     purged: bool
-    repeated: bool
+    already_done: bool
     layers: tuple[LayerCount, ...]
     beyond_reach: tuple[BeyondReach, ...]
     related_fact_ids: tuple[str, ...]
