@@ -1,10 +1,12 @@
 package server_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -159,6 +161,11 @@ func TestARerankEndpointIsCalledOnlyWhenAskedAndMayBeDown(t *testing.T) {
 		assert.Equal(t, []string{"Which boat? the red kayak"}, requests[len(requests)-1].Texts)
 		fake.Fail(endpointtest.Fault{Status: http.StatusServiceUnavailable})
 		assert.Nil(t, must(s.Recall(t.Context(), req)).Items[0].Score.Rerank)
+		fake.Pause()
+		hurried, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+		defer cancel()
+		assert.Nil(t, must(s.Recall(hurried, req)).Items[0].Score.Rerank, "a silent one is given up in time")
+		fake.Resume()
 
 		config.Reranker, config.RerankEndpoint = server.NoModel, server.Endpoint{}
 		_, err := servertest.Start(t, config).Recall(t.Context(), req)

@@ -2,14 +2,19 @@ package app
 
 import (
 	"context"
+	"time"
 	"unicode/utf8"
 
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/retrieval"
 )
 
-// rerankDepth is how many of the best items a cross-encoder reads.
-const rerankDepth = 40
+const (
+	// rerankDepth is how many of the best items a cross-encoder reads.
+	rerankDepth = 40
+	// rerankPatience is how long a recall waits for its reranker, unless that is over half of the time that it has left.
+	rerankPatience = 15 * time.Second
+)
 
 // Reranker reads a query beside each of some texts.
 type Reranker interface {
@@ -19,12 +24,18 @@ type Reranker interface {
 	Score(ctx context.Context, query string, texts []string) ([]float32, error)
 }
 
-// rerank reorders a recall's best items. If the reranker fails they keep their order, and show no score from it.
+// rerank reorders a recall's best items. If the reranker fails or is slow they keep their order, and show no score from it.
 func (a *App) rerank(ctx context.Context, r *recall) error {
 	if a.reranker == nil {
 		return memory.Errorf(memory.ErrPrecondition, "NO_RERANKER", "this server was started with --reranker none")
 	}
-	err := retrieval.Rerank(r.items, rerankDepth, r.Weights, func(texts []string) ([]float32, error) { return a.score(ctx, r.Text, texts) })
+	patience := rerankPatience
+	if deadline, ok := ctx.Deadline(); ok {
+		patience = min(patience, time.Until(deadline)/2)
+	}
+	brief, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	err := retrieval.Rerank(r.items, rerankDepth, r.Weights, func(texts []string) ([]float32, error) { return a.score(brief, r.Text, texts) })
 	if err != nil && ctx.Err() == nil {
 		a.log.WarnContext(ctx, "a recall was not reranked", "error", err)
 		return nil

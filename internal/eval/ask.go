@@ -86,7 +86,7 @@ func (w way) ask(ctx context.Context, c *client.Client, user string, question Qu
 		return nil, err
 	}
 	if items := resp.GetItems(); w.rerank && len(items) > 0 && items[0].GetScore().Rerank == nil {
-		return nil, errors.New("the reranker failed, so its figures would be those of the usual order")
+		return nil, errNotReranked
 	}
 	if resp.GetWordsOnly() {
 		if status, err := c.GetStatus(ctx, &pb.GetStatusRequest{}); err != nil || status.GetModelState() != pb.ModelState_MODEL_STATE_DISABLED {
@@ -104,13 +104,24 @@ func (w way) ask(ctx context.Context, c *client.Client, user string, question Qu
 	return ids, nil
 }
 
+var errNotReranked = errors.New("the reranker failed, so its figures would be those of the usual order")
+
 // tryRerank finds out that the reranker does not work before a suite is loaded, not after.
 func tryRerank(ctx context.Context, c *client.Client) error {
 	user, text := rand.Text(), "Is the reranker ready?"
 	if _, err := c.AppendEvents(ctx, &pb.AppendEventsRequest{User: user, Conversation: "trial", Events: []*pb.Event{{Role: "user", Text: text}}}); err != nil {
 		return err
 	}
-	_, askErr := reranked.ask(ctx, c, user, Question{Text: text, Time: time.Now().Format(time.RFC3339)})
+	// A recall does not wait out a slow first download. A failure is known sooner, or by the next try.
+	const slow, patience = 10 * time.Second, 10 * time.Minute
+	var askErr error
+	for began := time.Now(); ; {
+		asked := time.Now()
+		_, askErr = reranked.ask(ctx, c, user, Question{Text: text, Time: asked.Format(time.RFC3339)})
+		if !errors.Is(askErr, errNotReranked) || time.Since(asked) < slow || time.Since(began) > patience {
+			break
+		}
+	}
 	_, err := c.EraseUser(ctx, &pb.EraseUserRequest{User: user})
 	return cmp.Or(askErr, err)
 }
