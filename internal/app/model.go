@@ -129,7 +129,10 @@ func (m model) takeTurn(ctx context.Context, text string) (leave func(), err err
 	if m.remote || !m.embeds(text) {
 		return func() {}, nil
 	}
-	return func() { m.queries.Release(1) }, m.queries.Acquire(ctx, 1)
+	if err := m.queries.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	return func() { m.queries.Release(1) }, nil
 }
 
 func (m model) vectorOf(ctx context.Context, text string) ([]float32, error) {

@@ -71,9 +71,6 @@ func (r *recall) answer(ctx context.Context, a *App) (packed retrieval.Block, er
 		if err := r.gatherFrom(ctx, a, r.scopes); err != nil {
 			return packed, err
 		}
-		if _, err := r.embedded(); err != nil { // a scope with nothing in it did not wait
-			return packed, err
-		}
 		packed = r.pack()
 		// Where near-duplicates filled the hits, there may be other items further down.
 		if crowded := len(packed.Items) < r.Limit && packed.Duplicates > r.search.Limit-r.Limit; !crowded || !r.moreHits || r.search.Limit >= maxHits {

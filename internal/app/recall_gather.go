@@ -43,6 +43,9 @@ func (r *recall) gatherFrom(ctx context.Context, a *App, scopes []control.ScopeN
 		}); err != nil {
 			return err
 		}
+		if _, err := r.embedded(); err != nil { // a scope with nothing to search did not wait for it
+			return err
+		}
 		r.watch.lap("read")
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -27,7 +28,8 @@ const (
 
 // resident is the in-memory index of one scope, as of one revision.
 type resident struct {
-	lock *semaphore.Weighted
+	lock         *semaphore.Weighted
+	lastSpeakers atomic.Pointer[[]string] // needs no lock, and is kept even if the scope is outgrown
 	indexes
 }
 
@@ -37,7 +39,7 @@ type indexes struct {
 	turns, facts    retrieval.Index
 	ended, withheld writepolicy.Mentions
 	successors      writepolicy.Mentions // the current versions of facts that have ended
-	speakers        []string             // kept even if the scope is outgrown
+	speakers        []string
 	mentions        int
 	rowsRead        int64 // by the last catch-up
 	streaming       bool  // these can answer only one query
@@ -52,22 +54,18 @@ var (
 // withResident runs fn on a snapshot of a scope and an index that matches it exactly.
 // The lock comes before the snapshot, so the index can be behind it but never ahead.
 // If the scope is too large for the cache, the index is good only for the search, which is asked for only then.
-func (a *App) withResident(ctx context.Context, id store.ScopeID, model string, search func() (retrieval.Query, error), fn func(*scopeTx, *resident) error) error {
+func (a *App) withResident(ctx context.Context, id store.ScopeID, model string, search searchSource, fn func(*scopeTx, *resident) error) error {
 	r, exists := a.residents.get(id), false
-	use := func(s *scopeTx, how telemetry.IndexUse) error {
-		if exists = true; !r.outgrown {
-			a.telemetry.IndexUsed(how)
-			return fn(s, r)
+	use := func(s *scopeTx, how telemetry.IndexUse) (err error) {
+		index := r
+		if exists = true; r.outgrown {
+			how = telemetry.IndexStreamed
+			if index, err = streamThrough(ctx, s, model, search); err != nil {
+				return err
+			}
 		}
-		a.telemetry.IndexUsed(telemetry.IndexStreamed)
-		query, err := search()
-		if err != nil {
-			return err
-		}
-		index, err := streamThrough(ctx, s, model, query)
-		if r.speakers = index.speakers; err != nil {
-			return err
-		}
+		a.telemetry.IndexUsed(how)
+		r.lastSpeakers.Store(new(index.speakers))
 		return fn(s, index)
 	}
 	err := a.ifCurrent(ctx, id, r, model, use)
@@ -80,44 +78,60 @@ func (a *App) withResident(ctx context.Context, id store.ScopeID, model string, 
 	return err
 }
 
+// searchSource may have to wait for the query's vector.
+type searchSource func() (retrieval.Query, error)
+
 func noSearch() (retrieval.Query, error) { return retrieval.Query{}, nil }
 
 type indexUser func(*scopeTx, telemetry.IndexUse) error
 
 // ifCurrent shares an index with other readers, unless it is behind its scope.
 func (a *App) ifCurrent(ctx context.Context, id store.ScopeID, r *resident, model string, use indexUser) error {
-	return r.locked(ctx, 1, func() error {
-		if r.revision == 0 && r.model != model {
-			return errBehind // it is new, so there is no need to ask
+	if err := r.lock.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer r.lock.Release(1)
+	if r.revision == 0 && r.model != model {
+		return errBehind // it is new, so there is no need to ask
+	}
+	return a.read(ctx, id, func(s *scopeTx) error {
+		if r.outgrown || r.effortToReach(s, model) != telemetry.IndexHit {
+			return errBehind
 		}
-		return a.read(ctx, id, func(s *scopeTx) error {
-			if r.outgrown || r.effortToReach(s, model) != telemetry.IndexHit {
-				return errBehind
-			}
-			return use(s, telemetry.IndexHit)
-		})
+		return use(s, telemetry.IndexHit)
 	})
 }
 
-// advance brings an index up to a snapshot of its scope, unless it is outgrown, and keeps it to itself while it is used.
+// advance brings an index up to a snapshot of its scope, and then shares it. One that is outgrown is streamed by one caller at a time.
 func (a *App) advance(ctx context.Context, id store.ScopeID, r *resident, model string, use indexUser) error {
-	return r.locked(ctx, allReaders, func() error {
-		// A load outlasts a caller that gives up, or callers with short deadlines would never see a large scope warm.
-		loading, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
-		defer cancel()
-		defer func() { a.residents.resize(id, r, r.size()) }()
-		return a.read(loading, id, func(s *scopeTx) error {
-			how := r.effortToReach(s, model)
-			switch err := r.catchUp(loading, s, model, a.residents.limit); {
-			case errors.Is(err, errOutgrown):
-				r.indexes = indexes{model: model, epoch: s.Epoch, outgrown: true}
-			case err != nil:
-				return err
-			case r.loadedSlowly():
-				a.imaging.note(id, loadWasSlow, restAfterWrite)
-			}
-			return use(s, how)
-		})
+	held := int64(allReaders)
+	if err := r.lock.Acquire(ctx, held); err != nil {
+		return err
+	}
+	defer func() { r.lock.Release(held) }()
+	// Once begun, a load outlasts a caller that gives up, or callers with short deadlines would never see a large scope warm.
+	loading, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
+	defer cancel()
+	outlast := context.AfterFunc(ctx, cancel)
+	defer outlast()
+	return a.read(loading, id, func(s *scopeTx) error {
+		outlast()
+		how := r.effortToReach(s, model)
+		err := r.catchUp(loading, s, model, a.residents.limit)
+		switch {
+		case errors.Is(err, errOutgrown):
+			r.indexes, err = indexes{model: model, epoch: s.Epoch, outgrown: true}, nil
+		case err == nil && r.loadedSlowly():
+			a.imaging.note(id, loadWasSlow, restAfterWrite)
+		}
+		if a.residents.resize(id, r, r.size()); err != nil {
+			return err
+		}
+		if !r.outgrown {
+			r.lock.Release(held - 1)
+			held = 1
+		}
+		return use(s, how)
 	})
 }
 
@@ -133,9 +147,13 @@ func (r *resident) effortToReach(s *scopeTx, model string) telemetry.IndexUse {
 	return telemetry.IndexCaughtUp
 }
 
-func streamThrough(ctx context.Context, s *scopeTx, model string, search retrieval.Query) (*resident, error) {
+func streamThrough(ctx context.Context, s *scopeTx, model string, search searchSource) (*resident, error) {
+	query, err := search()
+	if err != nil {
+		return nil, err
+	}
 	r := &resident{indexes: indexes{
-		model: model, epoch: s.Epoch, streaming: true, turns: retrieval.IndexFor(search.Text, search.Vector), facts: retrieval.IndexFor(search.Text, search.Vector),
+		model: model, epoch: s.Epoch, streaming: true, turns: retrieval.IndexFor(query.Text, query.Vector), facts: retrieval.IndexFor(query.Text, query.Vector),
 	}}
 	return r, r.catchUp(ctx, s, model, math.MaxInt64)
 }
@@ -145,14 +163,6 @@ func (r *resident) checkSize(limit int64) error {
 		return errOutgrown
 	}
 	return nil
-}
-
-func (r *resident) locked(ctx context.Context, weight int64, fn func() error) error {
-	if err := r.lock.Acquire(ctx, weight); err != nil {
-		return err
-	}
-	defer r.lock.Release(weight)
-	return fn()
 }
 
 func (r *resident) size() ResidentSize {

@@ -54,16 +54,16 @@ func (c *residents) get(id store.ScopeID) *resident {
 	return cachedAt(element).resident
 }
 
-// speakersOf returns who speaks in a scope, by its index as it stands, or nobody if that is not at hand.
+// speakersOf returns who spoke in a scope when its index was last used, if that is cached.
 func (c *residents) speakersOf(id store.ScopeID) []string {
 	c.mu.Lock()
-	element := c.byScope[id]
-	c.mu.Unlock()
-	if element == nil || !cachedAt(element).lock.TryAcquire(1) {
-		return nil
+	defer c.mu.Unlock()
+	if element := c.byScope[id]; element != nil {
+		if speakers := cachedAt(element).lastSpeakers.Load(); speakers != nil {
+			return *speakers
+		}
 	}
-	defer cachedAt(element).lock.Release(1)
-	return cachedAt(element).speakers
+	return nil
 }
 
 // resize accounts for an index that has changed, and makes room for it.

@@ -1,9 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 )
+
+var errBatchCutShort = errors.New("the answer to a batch of queries ended early")
 
 // Batch is queries that need no answer from each other, so that they can share a round trip. The zero value is empty.
 type Batch struct{ scans []scan }
@@ -53,7 +57,7 @@ func (tx Tx) scanTogether(ctx context.Context, scans []scan) error {
 	defer rows.Close()
 	for i, s := range scans {
 		if i > 0 && !rows.NextResultSet() {
-			return tx.dialect.explain(rows.Err())
+			return tx.dialect.explain(cmp.Or(rows.Err(), errBatchCutShort))
 		}
 		if err := tx.readRows(rows, s.dest, s.fn); err != nil {
 			return err

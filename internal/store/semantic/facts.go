@@ -4,7 +4,6 @@ package semantic
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/carryover-memory/carryover/internal/store"
@@ -199,15 +198,12 @@ func queueLinks(b *store.Batch, scope store.ScopeID, ids []string, found *[]memo
 		id       string
 		evidence memory.Evidence
 	)
-	byID := sync.OnceValue(func() map[string]*memory.Fact {
-		byID := make(map[string]*memory.Fact, len(*found))
-		for i, fact := range *found {
-			byID[fact.ID] = &(*found)[i]
-		}
-		return byID
-	})
+	byID := make(map[string]*memory.Fact, len(ids))
 	b.Scan(append([]any{&id}, evidenceFields(&evidence)...), func() error {
-		switch fact := byID()[id]; {
+		for i := len(byID); i < len(*found); i++ {
+			byID[(*found)[i].ID] = &(*found)[i]
+		}
+		switch fact := byID[id]; {
 		case fact == nil: // it was stored between the two statements, which only a snapshot rules out
 		case evidence.Seq > 0:
 			fact.Evidence = append(fact.Evidence, evidence)
