@@ -30,7 +30,7 @@ const (
 )
 
 // mutatedSources gives the text of each file that the mutations change or add, by its path.
-func mutatedSources(t *testing.T) map[string]string {
+func mutatedSources(t *testing.T, mutations []mutation) map[string]string {
 	sources := map[string]string{}
 	for _, m := range mutations {
 		path, err := filepath.Abs(filepath.Join(moduleRoot, m.file))
@@ -51,7 +51,7 @@ func mutatedSources(t *testing.T) map[string]string {
 	return sources
 }
 
-func buildMutants(t *testing.T, sources map[string]string) (binary string) {
+func writeOverlay(t *testing.T, sources map[string]string) (overlay string) {
 	folder, replace := t.TempDir(), map[string]string{}
 	for path, text := range sources {
 		replace[path] = filepath.Join(folder, fmt.Sprint(len(replace), ".go"))
@@ -59,8 +59,13 @@ func buildMutants(t *testing.T, sources map[string]string) (binary string) {
 	}
 	encoded, err := json.Marshal(map[string]any{"Replace": replace})
 	require.NoError(t, err)
-	overlay, binary := filepath.Join(folder, "overlay.json"), filepath.Join(folder, "carryover")
+	overlay = filepath.Join(folder, "overlay.json")
 	require.NoError(t, os.WriteFile(overlay, encoded, 0o600))
+	return overlay
+}
+
+func buildMutants(t *testing.T, sources map[string]string) (binary string) {
+	overlay, binary := writeOverlay(t, sources), filepath.Join(t.TempDir(), "carryover")
 	output, err := exec.CommandContext(t.Context(), "go", "build", "-overlay", overlay, "-o", binary, moduleRoot+"/cmd/carryover").CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	return binary
@@ -68,7 +73,7 @@ func buildMutants(t *testing.T, sources map[string]string) (binary string) {
 
 // TestMutations checks that each still applies and, with -mutants, which takes minutes, that its check catches it.
 func TestMutations(t *testing.T) {
-	sources := mutatedSources(t)
+	sources := mutatedSources(t, mutations)
 	if !*withMutants {
 		return
 	}
