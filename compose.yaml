@@ -19,7 +19,7 @@ services:
     volumes:
       - models:/data
     read_only: true
-    tmpfs: [/tmp]
+    tmpfs: ["/tmp:mode=1777"]
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     stop_grace_period: 30s # calls in progress get 15 seconds

@@ -52,7 +52,7 @@ func TestBodiesThatWaitForRoomDoNotBlockTheirConnection(t *testing.T) {
 	}}
 	defer web.CloseIdleConnections()
 	var senders sync.WaitGroup
-	for range 80 {
+	for range 32 { // twice what the usual window holds
 		senders.Go(func() {
 			assert.Contains(t, postBody(t.Context(), web, "https://"+s.HTTPAddr+"/v1/recall", asOperator, padded(`{"user": "ada"}`)), "HTTP/2.0 200")
 		})

@@ -15,7 +15,8 @@ type tlsFiles struct {
 
 	mu      sync.Mutex
 	current *tls.Config
-	stamps  string // of the files, when they were last tried
+	stamps  string // of the files, when they were last loaded
+	refused string // the same, when they last could not be
 }
 
 // openTLS returns nil for plain text.
@@ -46,12 +47,13 @@ func (f *tlsFiles) latest() *tls.Config {
 	if stamps == f.stamps {
 		return f.current
 	}
-	f.stamps = stamps
-	if renewed, err := f.load(); err != nil {
-		f.config.Logger.Warn("the TLS files have changed and cannot be used, so the earlier ones still serve", "error", err)
-	} else {
-		f.current = renewed
+	switch renewed, err := f.load(); {
+	case err == nil:
+		f.current, f.stamps = renewed, stamps
 		f.config.Logger.Info("loaded renewed TLS files", "expires", renewed.Certificates[0].Leaf.NotAfter)
+	case stamps != f.refused: // they are tried again all the same, since a change of owner leaves no stamp
+		f.refused = stamps
+		f.config.Logger.Warn("the TLS files have changed and cannot be used, so the earlier ones still serve", "error", err)
 	}
 	return f.current
 }

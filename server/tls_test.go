@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -50,7 +51,13 @@ func TestMutualTLSAndItsRenewal(t *testing.T) {
 	assertAdmits(t, s, true, first, ofFirst)
 	assert.Contains(t, s.Logs(), "the earlier ones still serve")
 
-	require.NoError(t, os.Rename(renewed.KeyFile, config.TLSKeyFile))
+	// A file can become usable with no change to its size, mode or time, as when it gets its owner.
+	key := must(os.ReadFile(renewed.KeyFile))
+	for _, content := range [][]byte{make([]byte, len(key)), key} {
+		assertAdmits(t, s, true, first, ofFirst)
+		require.NoError(t, os.WriteFile(config.TLSKeyFile, content, 0o600))
+		require.NoError(t, os.Chtimes(config.TLSKeyFile, time.Time{}, time.Unix(1e9, 0)))
+	}
 	assertAdmits(t, s, true, second, ofFirst)
 	assertAdmits(t, s, false, first, ofFirst)
 

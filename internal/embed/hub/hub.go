@@ -53,6 +53,11 @@ type Repo struct {
 
 var namePattern = regexp.MustCompile(`^(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}$`)
 
+// Offline reports whether the environment forbids a download.
+func Offline() bool {
+	return slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(os.Getenv("HF_HUB_OFFLINE")))
+}
+
 // ValidName reports whether name has the form of a model's name on the Hub.
 func ValidName(name string) bool {
 	return namePattern.MatchString(name) && !strings.Contains(name, "--") && !strings.Contains(name, "..")
@@ -70,7 +75,7 @@ func New(model Model, log *slog.Logger) (*Repo, error) {
 		sharedDir:     filepath.Join(sharedCacheDir(), "models--"+folder),
 		endpoint:      strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"),
 		token:         strings.TrimSpace(os.Getenv("HF_TOKEN")),
-		offline:       slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(os.Getenv("HF_HUB_OFFLINE"))),
+		offline:       Offline(),
 		transport:     newTransport(),
 		answerTimeout: envSeconds("HF_HUB_DOWNLOAD_TIMEOUT", 10*time.Second),
 		stallTimeout:  envSeconds("HF_HUB_DOWNLOAD_TIMEOUT", 30*time.Second),

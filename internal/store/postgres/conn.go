@@ -37,6 +37,12 @@ func withoutCancelRequests(dial pgconn.DialFunc) pgconn.DialFunc {
 	}
 }
 
+// ConnectAlone makes a connection outside any pool. It may be to a pooler, so it never asks to cancel a query.
+func ConnectAlone(ctx context.Context, config *pgconn.Config) (*pgconn.PgConn, error) {
+	config.DialFunc = withoutCancelRequests(config.DialFunc)
+	return pgconn.ConnectConfig(context.WithValue(ctx, connecting{}, true), config)
+}
+
 // conn is pgx's own connection, except within a transaction.
 type conn struct {
 	*stdlib.Conn
@@ -48,7 +54,9 @@ func (c *conn) inTransaction() bool { return c.tx != nil && !c.tx.ended }
 // CheckNamedValue has database/sql follow pointers and call Valuers, so that a queued statement keeps the values that it was given.
 func (c *conn) CheckNamedValue(arg *driver.NamedValue) error {
 	switch arg.Value.(type) {
-	case []string, []int64, []store.Statement: // store.Tx has copied them
+	case []string, []int64: // store.Tx has copied them
+		return nil
+	case []store.Statement: // they are sent at once
 		return nil
 	}
 	return driver.ErrSkip
@@ -76,13 +84,15 @@ func (c *conn) QueryContext(ctx context.Context, query string, args []driver.Nam
 	if !c.inTransaction() {
 		return c.Conn.QueryContext(ctx, query, args)
 	}
-	if query != "" {
-		return c.tx.query(ctx, store.Statement{SQL: query, Args: valuesOf(args)})
+	if len(args) == 1 {
+		if batch, ok := args[0].Value.([]store.Statement); ok {
+			return c.tx.query(ctx, batch...)
+		}
 	}
-	return c.tx.query(ctx, args[0].Value.([]store.Statement)...)
+	return c.tx.query(ctx, store.Statement{SQL: query, Args: valuesOf(args)})
 }
 
-// ResetSession comes before each use of a connection that has been used before.
+// ResetSession and Close are all that database/sql calls on a connection in its pool, which a COMMIT may still be using.
 func (c *conn) ResetSession(ctx context.Context) error {
 	c.tx.awaitEnd(ctx)
 	return c.Conn.ResetSession(ctx)

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/carryover-memory/carryover/internal/store"
+	"github.com/carryover-memory/carryover/internal/store/postgres"
 )
 
 // Probe is for one goroutine.
@@ -57,7 +58,7 @@ func (r *remote) Ping(ctx context.Context) error {
 	if err != nil {
 		return errors.New("the database URL is malformed") // pgx's error may quote the password
 	}
-	r.conn, err = pgconn.ConnectConfig(ctx, &config.ConnConfig.Config)
+	r.conn, err = postgres.ConnectAlone(ctx, &config.ConnConfig.Config)
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == tooManyConnections {
 		return nil
 	} else if err != nil {

@@ -130,7 +130,7 @@ func TestDamageInTheLogNeverDropsAWriteUnnoticed(t *testing.T) {
 		_, err := Open(t.Context(), dir)
 		require.ErrorIs(t, err, store.ErrDamaged, "at byte %d", at)
 
-		advised, err := strconv.ParseInt(regexp.MustCompile(`truncate it to (\d+)`).FindStringSubmatch(err.Error())[1], 10, 64)
+		advised, err := strconv.ParseInt(regexp.MustCompile(`truncate the log to (\d+)`).FindStringSubmatch(err.Error())[1], 10, 64)
 		require.NoError(t, err)
 		require.NoError(t, os.Truncate(filepath.Join(dir, logName), advised))
 		assert.Equal(t, slices.IndexFunc(ends, func(end int) bool { return end > at }), writtenIn(t, dir), "the writes before the damage")

@@ -39,7 +39,7 @@ func checkLog(path string) error {
 	if second, err := findLogDamage(path); err != nil || second != first {
 		return err
 	}
-	return fmt.Errorf("%w (%s has acknowledged writes after a bad checksum; to go on without them, truncate it to %d bytes)",
+	return fmt.Errorf("%w (%s has acknowledged writes after a bad checksum; to go on without them, stop whatever uses the folder, and if this error remains, truncate the log to %d bytes)",
 		store.ErrDamaged, filepath.Base(path), first.offset)
 }
 

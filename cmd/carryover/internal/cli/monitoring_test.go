@@ -33,8 +33,7 @@ func TestAFailingLLMShowsEverywhereAfterAKill(t *testing.T) {
 
 		server.Restart()
 		metrics := scrape.Target{Addr: server.MonitorAddr}
-		values := metrics.Read(t)
-		assert.InDelta(t, 1, values["carryover_digests_retrying"], 0)
+		values := metrics.Await(t, "carryover_digests_retrying", 1)
 		assert.InDelta(t, 1, values[`carryover_backlog{work="digest"}`], 0)
 		assert.Positive(t, values[`carryover_backlog_age_seconds{work="digest"}`])
 		// If the kill cut an attempt short, the cause is the lost lease until the next attempt has failed.

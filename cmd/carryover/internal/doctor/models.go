@@ -9,6 +9,7 @@ import (
 
 	"github.com/carryover-memory/carryover/internal/embed"
 	"github.com/carryover-memory/carryover/internal/embed/endpoint"
+	"github.com/carryover-memory/carryover/internal/embed/hub"
 	"github.com/carryover-memory/carryover/internal/embed/kernel"
 	"github.com/carryover-memory/carryover/internal/llm"
 	"github.com/carryover-memory/carryover/internal/oidc"
@@ -42,15 +43,18 @@ func checkEmbedding(ctx context.Context, config server.Config) (_ []Finding, id 
 
 func checkLocalModel(ctx context.Context, config server.Config) (_ Finding, id string) {
 	const check = "model"
+	offline := hub.Offline()
 	defer forbidDownloads()()
 	encoder, err := embed.Open(ctx, config.Model, silent)
 	switch {
 	case err == nil:
 		defer encoder.Close()
 		return Good(check, "%s is at hand, passes its checks and loads", config.Model), encoder.ID()
+	case strings.Contains(err.Error(), offlineVariable) && offline:
+		return Fail(check, config.Model+" is not cached, or fails its checksum, and "+offlineVariable+" forbids a download", "Unset it, or give --model a folder."), ""
 	case strings.Contains(err.Error(), offlineVariable):
 		return Warn(check, config.Model+" is not cached, or fails its checksum",
-			"The next start downloads it, unless "+offlineVariable+" is set. With no way to Hugging Face, set HF_ENDPOINT to a mirror, or give --model a folder."), ""
+			"The next start downloads it. With no way to Hugging Face, set HF_ENDPOINT to a mirror, or give --model a folder."), ""
 	}
 	return Fail(check, err.Error(), "Give --model a BERT-shaped model's name or folder, or none."), ""
 }
