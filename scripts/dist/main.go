@@ -21,6 +21,7 @@ import (
 
 const (
 	mainPackage = "./cmd/carryover"
+	goFlags     = "-trimpath"
 	stamp       = "github.com/carryover-memory/carryover/internal/release.stamp"
 )
 
@@ -37,13 +38,13 @@ func main() {
 	if len(platforms) == 0 {
 		platforms = allPlatforms
 	}
-	if err := run(context.Background(), *version, platforms, filepath.Join("bin", "dist")); err != nil {
+	if err := run(context.Background(), *version, goFlags, platforms, filepath.Join("bin", "dist")); err != nil {
 		log.Fatal(err)
 	}
 }
 
 // run replaces the folder out.
-func run(ctx context.Context, version string, platforms []string, out string) (err error) {
+func run(ctx context.Context, version, flags string, platforms []string, out string) (err error) {
 	if version == "" {
 		if version, err = output(ctx, nil, "git", "describe", "--tags", "--always", "--dirty"); err != nil {
 			return fmt.Errorf("no version was given, and %w", err)
@@ -61,7 +62,7 @@ func run(ctx context.Context, version string, platforms []string, out string) (e
 	var sums strings.Builder
 	for _, platform := range platforms {
 		log.Println("building", platform)
-		name, archive, err := build(ctx, version, platform)
+		name, archive, err := build(ctx, version, flags, platform)
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
@@ -73,13 +74,13 @@ func run(ctx context.Context, version string, platforms []string, out string) (e
 	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), []byte(sums.String()), 0o644)
 }
 
-func build(ctx context.Context, version, platform string) (name string, archive []byte, err error) {
+func build(ctx context.Context, version, flags, platform string) (name string, archive []byte, err error) {
 	system, arch, _ := strings.Cut(platform, "/")
 	if system == "" || arch == "" {
 		return "", nil, fmt.Errorf("want a platform such as %s", allPlatforms[0])
 	}
 	// The builder's own settings must not reach the binary.
-	env := []string{"GOOS=" + system, "GOARCH=" + arch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOFLAGS=-trimpath"}
+	env := []string{"GOOS=" + system, "GOARCH=" + arch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOFLAGS=" + flags}
 	binary, pack, extension := file{name: "carryover", mode: 0o755}, packTar, ".tar.gz"
 	if system == "windows" {
 		binary.name, pack, extension = "carryover.exe", packZip, ".zip"

@@ -15,12 +15,16 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/carryover-memory/carryover/internal/embed/embedtest"
+	"github.com/carryover-memory/carryover/internal/testbin"
 )
 
-func TestTheArchiveOfThisPlatformInstalls(t *testing.T) {
+func TestTheArchiveOfThisPlatformInstallsAndRunsTheDemo(t *testing.T) {
 	t.Chdir("../..")
 	out, home := t.TempDir(), t.TempDir()
-	require.NoError(t, run(t.Context(), "v9.8.7", []string{runtime.GOOS + "/" + runtime.GOARCH}, out))
+	flags := os.Getenv("GOFLAGS") // any others would compile everything again
+	require.NoError(t, run(t.Context(), "v9.8.7", flags, []string{runtime.GOOS + "/" + runtime.GOARCH}, out))
 
 	name := fmt.Sprintf("carryover-v9.8.7-%s-%s", runtime.GOOS, runtime.GOARCH)
 	read := func(path ...string) []byte {
@@ -33,12 +37,17 @@ func TestTheArchiveOfThisPlatformInstalls(t *testing.T) {
 	t.Chdir(home)
 	_, err := output(t.Context(), nil, "tar", "-xzf", filepath.Join(out, name+".tar.gz"))
 	require.NoError(t, err)
-	said, err := output(t.Context(), []string{"HOME=" + home}, filepath.Join(home, name, "carryover"), "version")
-	require.NoError(t, err)
-	assert.Equal(t, "carryover v9.8.7", said)
+	carryover := func(command string) string {
+		said, err := output(t.Context(), testbin.NewEnv(t).With("TMPDIR="+home), filepath.Join(home, name, "carryover"), command)
+		require.NoError(t, err)
+		return said
+	}
+	assert.Equal(t, "carryover v9.8.7", carryover("version"))
 	assert.Contains(t, string(read(name, "LICENSE")), "Apache License")
 	assert.Contains(t, string(read(name, "THIRD_PARTY_NOTICES")), "==== google.golang.org/grpc v")
 	assert.FileExists(t, filepath.Join(name, "docs", "install.md"))
+	embedtest.Encoder(t)
+	assert.Contains(t, carryover("demo"), "Every check passed")
 }
 
 func TestAZipHoldsItsFilesInOneFolder(t *testing.T) {
