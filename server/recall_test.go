@@ -198,6 +198,23 @@ func TestANamedSpeakersOwnWordsAreFoundAlikeColdAndWarm(t *testing.T) {
 	})
 }
 
+func TestAnOpeningRanksASpaceAlikeColdAndWarm(t *testing.T) {
+	eachServerWithModel(t, func(t *testing.T, s *servertest.Server) {
+		member := s.WithKey(&pb.CreateKeyRequest{Role: "agent", Grants: []*pb.Grant{{Space: "band", Write: true}}})
+		must(member.AddFact(t.Context(), &pb.AddFactRequest{Space: "band", Text: "The band needs a cello for its next concert"}))
+		say(t, s.Client, "a", &pb.Event{Role: "user", Speaker: "Ingrid", Text: "Hello!"}, &pb.Event{Role: "user", Speaker: "Tom", Text: "Hi!"})
+		similarity := func() float64 {
+			opened := must(member.OpenConversation(t.Context(), &pb.OpenConversationRequest{
+				User: ada, Conversation: "b", Spaces: []string{"band"}, Query: "Which instrument could Ingrid bring to the concert?",
+			}))
+			return itemWith(t, &pb.RecallResponse{Items: opened.Recalled}, "cello").Score.Similarity
+		}
+		cold, warm := similarity(), similarity()
+		assert.Positive(t, cold)
+		assert.InDelta(t, cold, warm, 0)
+	})
+}
+
 func TestFactsOfOtherRunsHideNoOthers(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *servertest.Server) {
 		for i := range 20 {

@@ -77,7 +77,7 @@ func (a *App) OpenConversation(ctx context.Context, in Opening) (Opened, error) 
 	r.Conversation, r.search.Filter.Except = o.c.Name, mapSlice(o.branches, func(b branch) retrieval.Ref { return b.through })
 	r.withholdSensitive = !in.IncludeSensitive
 	if !o.c.Standalone {
-		if err := r.gatherFrom(ctx, a, r.scopes[1:]); err != nil {
+		if err := r.gatherSpaces(ctx, a); err != nil {
 			return Opened{}, err
 		}
 	}

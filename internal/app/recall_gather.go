@@ -51,6 +51,18 @@ func (r *recall) gatherFrom(ctx context.Context, a *App, scopes []control.ScopeN
 	return nil
 }
 
+// gatherSpaces is for a caller that reads the user's scope last. That scope decides what is embedded, so it is looked at first as well.
+func (r *recall) gatherSpaces(ctx context.Context, a *App) error {
+	user, spaces := r.scopes[0], r.scopes[1:]
+	if len(spaces) == 0 {
+		return nil
+	}
+	if err := r.withIndex(ctx, a, user, func(*scopeTx, *resident) error { return nil }); err != nil {
+		return err
+	}
+	return r.gatherFrom(ctx, a, spaces)
+}
+
 // withIndex is withResident for this query. What to embed depends on who speaks in the scope, so where
 // that was guessed wrong, as on a cold start, it embeds again, outside the transaction.
 func (r *recall) withIndex(ctx context.Context, a *App, scope control.ScopeName, fn func(*scopeTx, *resident) error) error {
