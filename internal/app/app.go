@@ -41,6 +41,8 @@ type App struct {
 	tokens       *oidc.Verifier
 	rates        *ratelimit.Limiter
 
+	rerankerSilence silence
+
 	model     modelHolder
 	cores     *cores
 	snapshots *semaphore.Weighted // bounds the connections that exports hold

@@ -17,12 +17,18 @@ const (
 	silenceMemory = 10 * time.Second
 )
 
+// silence remembers for a while that a model did not answer in time.
+type silence struct{ until atomic.Int64 }
+
+func (s *silence) note()       { s.until.Store(time.Now().Add(silenceMemory).UnixNano()) }
+func (s *silence) lasts() bool { return time.Now().UnixNano() < s.until.Load() }
+
 // fallible is an embedder whose every failure is an outage. A revoked key is no more the
 // fault of a recall or a digest than a broken connection is, and they go on or wait alike.
 type fallible struct {
 	Embedder
 	log         *slog.Logger
-	silentUntil atomic.Int64          // in Unix nanoseconds
+	silence     silence
 	lastFailure atomic.Pointer[error] // nil since the last success
 }
 
@@ -52,7 +58,7 @@ func (m model) condition() (state ModelState, problem string) {
 
 // promptly returns a text's vector, or nil if it cannot be had soon. It fails only if ctx ends.
 func (f *fallible) promptly(ctx context.Context, text string) ([]float32, error) {
-	if time.Now().UnixNano() < f.silentUntil.Load() {
+	if f.silence.lasts() {
 		return nil, nil
 	}
 	brief, cancel := context.WithTimeout(ctx, embedPatience)
@@ -64,7 +70,7 @@ func (f *fallible) promptly(ctx context.Context, text string) ([]float32, error)
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case brief.Err() != nil:
-		f.silentUntil.Store(time.Now().Add(silenceMemory).UnixNano())
+		f.silence.note()
 	}
 	f.log.WarnContext(ctx, "a call went on without the embedding model", "error", err)
 	return nil, nil

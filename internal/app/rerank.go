@@ -29,6 +29,9 @@ func (a *App) rerank(ctx context.Context, r *recall) error {
 	if a.reranker == nil {
 		return memory.Errorf(memory.ErrPrecondition, "NO_RERANKER", "this server was started with --reranker none")
 	}
+	if a.rerankerSilence.lasts() {
+		return nil
+	}
 	patience := rerankPatience
 	if deadline, ok := ctx.Deadline(); ok {
 		patience = min(patience, time.Until(deadline)/2)
@@ -37,6 +40,9 @@ func (a *App) rerank(ctx context.Context, r *recall) error {
 	defer cancel()
 	err := retrieval.Rerank(r.items, rerankDepth, r.Weights, func(texts []string) ([]float32, error) { return a.score(brief, r.Text, texts) })
 	if err != nil && ctx.Err() == nil {
+		if brief.Err() != nil && patience == rerankPatience { // one hurried caller says nothing about the reranker
+			a.rerankerSilence.note()
+		}
 		a.log.WarnContext(ctx, "a recall was not reranked", "error", err)
 		return nil
 	}

@@ -121,6 +121,10 @@ func tryRerank(ctx context.Context, c *client.Client) error {
 		if !errors.Is(askErr, errNotReranked) || time.Since(asked) < slow || time.Since(began) > patience {
 			break
 		}
+		select { // the server leaves a slow reranker alone for this long
+		case <-time.After(slow):
+		case <-ctx.Done():
+		}
 	}
 	_, err := c.EraseUser(ctx, &pb.EraseUserRequest{User: user})
 	return cmp.Or(askErr, err)
