@@ -43,12 +43,12 @@ func (s *search) matchEntries() {
 func (s *search) strength(n int32) float32 {
 	var words float32
 	if s.bm25[n] > 0 {
-		words = min(s.bm25[n]/s.fullBM25, 1)
+		words = clamped(s.bm25[n] / s.fullBM25)
 	}
 	if s.cosines[n] == vectors.Absent {
 		return words
 	}
-	return s.mix.words*words + s.mix.meaning*max(0, min(s.cosines[n], 1))
+	return s.mix.words*words + s.mix.meaning*clamped(s.cosines[n])
 }
 
 // relevance runs from 0 to 1. A record is part of its own context, so context can
@@ -102,6 +102,11 @@ func (s *search) has(id int32) bool { return id != none && s.matches[id].passage
 // built-in pays for NaN on every call, and a branch here is unpredictable.
 func stronger(a, b float32) float32 {
 	return math.Float32frombits(max(math.Float32bits(a), math.Float32bits(b)))
+}
+
+// clamped holds a number from 0 to 1, by its bits for the same reason.
+func clamped(x float32) float32 {
+	return math.Float32frombits(uint32(max(0, min(int32(math.Float32bits(x)), int32(math.Float32bits(1))))))
 }
 
 // nearDate is 1 within a period that the query names, and fades over the week

@@ -49,20 +49,27 @@ var searches = sync.Pool{New: func() any { return new(search) }}
 //
 // Unless the query sets a floor, every record that can be compared by meaning is ranked.
 // One that cannot must match by a word, or by a speaker or a date that the query names.
-func (ix *Index) Search(q Query) []Hit {
+func (ix *Index) Search(q Query) []Hit { return ix.Begin(q)(q.Vector) }
+
+// Begin does as much of Search as needs no vector, which may be computed meanwhile. The function
+// that it returns does the rest. Call that at most once, and do not change the index in between.
+func (ix *Index) Begin(q Query) (finish func(vector []float32) []Hit) {
 	if q.Limit <= 0 || len(ix.entries) == 0 {
-		return nil
+		return func([]float32) []Hit { return nil }
 	}
 	s := searches.Get().(*search)
-	defer func() {
+	s.begin(ix, q)
+	s.sift()
+	s.readWords()
+	return func(vector []float32) []Hit {
+		s.readMeaning(vector)
+		s.matchEntries()
+		hits := s.best(q.Limit)
 		s.ix = nil // the pool must not keep an evicted index alive
 		searches.Put(s)
-	}()
-
-	s.begin(ix, q)
-	s.scorePassages(q.Vector)
-	s.matchEntries()
-	return s.best(q.Limit)
+		s = nil // it may be another query's by now
+		return hits
+	}
 }
 
 func (s *search) begin(ix *Index, q Query) {
@@ -85,31 +92,29 @@ func (s *search) begin(ix *Index, q Query) {
 	s.named = zeroed(s.named, len(ix.speakerTerms))
 }
 
-// scorePassages scores every passage by its words and by its meaning, as far as the mix has a use for them.
-func (s *search) scorePassages(vector []float32) {
-	const worthAnotherCore = 2048 // passages
+// readWords scores every passage by its words, as far as the mix has a use for them.
+func (s *search) readWords() {
 	if !s.hasQuery {
-		s.sift()
+		return
+	}
+	if s.mix.weights.date == 0 {
+		s.dates = nil
+	}
+	s.findSpeakers()
+	if s.mix.words > 0 {
+		s.scoreWords()
+	}
+}
+
+// readMeaning does likewise by their vectors.
+func (s *search) readMeaning(vector []float32) {
+	if !s.hasQuery {
 		return
 	}
 	if s.mix.meaning == 0 {
 		vector = nil
 	}
-	if s.mix.weights.date == 0 {
-		s.dates = nil
-	}
-	if len(s.ix.passages) < worthAnotherCore {
-		s.ix.fillCosines(vector, s.cosines)
-	} else {
-		var meaning sync.WaitGroup
-		meaning.Go(func() { s.ix.fillCosines(vector, s.cosines) })
-		defer meaning.Wait()
-	}
-	s.sift()
-	s.findSpeakers()
-	if s.mix.words > 0 {
-		s.scoreWords()
-	}
+	s.ix.fillCosines(vector, s.cosines)
 }
 
 // sift finds the passages that are in the search.

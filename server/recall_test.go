@@ -227,6 +227,25 @@ func TestFactsOfOtherRunsHideNoOthers(t *testing.T) {
 	})
 }
 
+// From 4,096 passages on, facts are read while turns are ranked.
+func TestALargeScopeGivesItsTurnsAndItsFacts(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *servertest.Server) {
+		const turn = "A kayak tips less with a low seat."
+		fact := addFact(t, s.Client, "Keeps a red sea kayak in the garage").Text
+		post(t, s.Client, "boats", assistant(turn))
+		for batch := range 10 {
+			var filler []*pb.Event
+			for n := range 420 {
+				filler = append(filler, assistant(fmt.Sprint("Step ", batch, n)))
+			}
+			say(t, s.Client, fmt.Sprint("c", batch), filler...)
+		}
+		assert.ElementsMatch(t, []string{fact, turn}, texts(recall(t, s.Client, "kayak").Items))
+		assert.Equal(t, []string{turn}, texts(recall(t, s.Client, "kayak", pb.Tier_TIER_EPISODIC).Items))
+		assert.Equal(t, []string{fact}, texts(recall(t, s.Client, "kayak", pb.Tier_TIER_SEMANTIC).Items))
+	})
+}
+
 func TestAFactsExactTextFindsItFirst(t *testing.T) {
 	eachServerWithModel(t, func(t *testing.T, s *servertest.Server) {
 		stored := []string{"Keeps bees", "Keeps bees and hens behind the barn", "Sells honey from her bees at the market"}

@@ -5,10 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/carryover-memory/carryover/internal/store"
 	"github.com/carryover-memory/carryover/internal/store/control"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
-	"github.com/carryover-memory/carryover/internal/store/semantic"
 	"github.com/carryover-memory/carryover/memory"
 	"github.com/carryover-memory/carryover/retrieval"
 )
@@ -89,17 +87,6 @@ func (r *recall) withIndex(ctx context.Context, a *App, scope control.ScopeName,
 	return a.withResident(ctx, scope.ID(), r.model.id, r.embedded, fn)
 }
 
-// rank searches an index under a filter.
-func (r *recall) rank(index *retrieval.Index, filter retrieval.Filter, limit int) []retrieval.Hit {
-	r.watch.lap("read")
-	defer r.watch.lap("rank")
-	search := r.search
-	search.Filter, search.Limit = filter, limit
-	hits := index.Search(search)
-	r.moreHits = r.moreHits || len(hits) == search.Limit
-	return hits
-}
-
 // barOn says what in its manifest keeps a current fact from being recalled.
 func (r *recall) barOn(fact memory.Fact) Bar {
 	return barOf(fact.Manifest, fact.StatedAt, occasion{Now: r.search.WallClock, Run: r.Run, Sensitive: !r.withholdSensitive})
@@ -138,41 +125,23 @@ func (r *recall) gather(ctx context.Context, s *scopeTx, index *resident, scope 
 			return err
 		}
 	}
+	turns := r.beginRanking(&index.turns, turnFilter, ofUser && r.wants(memory.TierEpisodic) && len(r.filter.Kinds) == 0)
+	facts := r.beginRanking(&index.facts, factFilter, r.wants(memory.TierSemantic))
 	if _, err := r.embedded(); err != nil { // as late as can be
 		return err
 	}
 	r.watch.lap("load")
 
-	var turns []retrieval.Hit
-	if ofUser && r.wants(memory.TierEpisodic) && len(r.filter.Kinds) == 0 {
-		turns = r.rank(&index.turns, turnFilter, r.search.Limit)
+	rankAndRead := r.rankThenRead
+	if index.turns.Len() >= manyPassages {
+		rankAndRead = r.rankWhileReading
 	}
-	var reads store.Batch
-	events := episodic.QueueEventsAt(&reads, s.ID, r.positionsOf(turns))
-	if r.wants(memory.TierSemantic) {
-		err = r.gatherFacts(ctx, s, &reads, &index.facts, factFilter, scope)
-	} else {
-		err = s.tx.Run(ctx, &reads)
-	}
+	ranked, err := rankAndRead(ctx, s, turns, facts, scope)
 	if err != nil {
 		return err
 	}
-	return r.addTurns(ctx, s, turns, events, index)
-}
-
-// gatherFacts runs a batch with its own reads. It looks further down when the best facts turn out to be barred, which the index cannot know.
-func (r *recall) gatherFacts(ctx context.Context, s *scopeTx, reads *store.Batch, index *retrieval.Index, filter retrieval.Filter, scope control.ScopeName) error {
-	for before, limit := len(r.items), r.search.Limit; ; limit *= 4 {
-		hits := r.rank(index, filter, limit)
-		facts := semantic.QueueFacts(reads, s.ID, mapSlice(hits, func(h retrieval.Hit) string { return h.Ref.Fact }))
-		if err := s.tx.Run(ctx, reads); err != nil {
-			return err
-		}
-		r.items = r.items[:before]
-		if r.addFacts(hits, *facts, scope); len(r.items)-before >= r.Limit || len(hits) < limit || limit >= maxHits {
-			return nil
-		}
-	}
+	r.moreHits = r.moreHits || turns.wasCut(ranked.hits)
+	return r.addTurns(ctx, s, ranked, index)
 }
 
 func (r *recall) addFacts(hits []retrieval.Hit, facts []memory.Fact, scope control.ScopeName) {

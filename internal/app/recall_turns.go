@@ -26,9 +26,9 @@ func (r *recall) positionsOf(hits []retrieval.Hit) (positions []episodic.Positio
 	return positions
 }
 
-func (r *recall) addTurns(ctx context.Context, s *scopeTx, hits []retrieval.Hit, events map[episodic.Position]memory.Event, index *resident) error {
-	for _, hit := range hits {
-		event, found := events[turnAt(hit, 0)]
+func (r *recall) addTurns(ctx context.Context, s *scopeTx, turns rankedTurns, index *resident) error {
+	for _, hit := range turns.hits {
+		event, found := turns.events[turnAt(hit, 0)]
 		if !found {
 			continue
 		}
@@ -42,7 +42,7 @@ func (r *recall) addTurns(ctx context.Context, s *scopeTx, hits []retrieval.Hit,
 			Source: event.Role.Source(), Role: event.Role, Speaker: event.Speaker, Time: event.Time, Tags: event.Tags, Metadata: event.Metadata,
 			Evidence: []memory.Evidence{{Conversation: event.Conversation, EventID: event.ID, Seq: event.Seq, Span: hit.Span}},
 		})
-		if previous, found := events[turnAt(hit, -1)]; found && r.Rerank {
+		if previous, found := turns.events[turnAt(hit, -1)]; found && r.Rerank {
 			r.items[len(r.items)-1].PrecedingText = r.visible(previous, endOf(previous.Text), index)
 		}
 	}

@@ -2,6 +2,7 @@ package vectors
 
 import (
 	"slices"
+	"sync"
 	"unsafe"
 )
 
@@ -10,6 +11,8 @@ const (
 	lanes = 32
 	// chunkRows is small, so that a table wastes little and grows without copying.
 	chunkRows = 16
+	// rowsWorthTwoCores take far longer to scan than it takes to wake a thread.
+	rowsWorthTwoCores = 1 << 14
 )
 
 // Absent is the cosine of a row that has no vector to compare.
@@ -112,9 +115,22 @@ func (t *Table) Cosines(query []float32, out []float32) {
 	probe := make([]byte, padded(len(levels)))
 	copy(probe, levels)
 
+	chunks := t.matrices[i].chunks
+	if len(chunks)*chunkRows < rowsWorthTwoCores {
+		scan(chunks, probe, queryScale, out)
+		return
+	}
+	var other sync.WaitGroup
+	half := len(chunks) / 2
+	other.Go(func() { scan(chunks[half:], probe, queryScale, out[half*chunkRows:]) })
+	scan(chunks[:half], probe, queryScale, out)
+	other.Wait()
+}
+
+func scan(chunks []chunk, probe []byte, queryScale float32, out []float32) {
 	var dots [chunkRows]int32
-	for n := range t.matrices[i].chunks {
-		c := &t.matrices[i].chunks[n]
+	for n := range chunks {
+		c := &chunks[n]
 		if c.levels == nil {
 			continue
 		}

@@ -49,6 +49,21 @@ func TestCosinesAreCloseToExact(t *testing.T) {
 	}
 }
 
+func TestTwoCoresScoreEveryRowAsOneWould(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	query := []float32{1, 2, 3}
+	var table Table
+	want := make([]float32, rowsWorthTwoCores+2*chunkRows+1)
+	for n := range want {
+		row := Quantize([]float32{random.Float32() - 0.5, random.Float32(), 1})
+		table.Set(n, row)
+		want[n] = Cosine(Quantize(query), row)
+	}
+	got := make([]float32, len(want))
+	table.Cosines(query, got)
+	assert.Equal(t, want, got)
+}
+
 func dot(a, b []float32) (sum float64) {
 	for i := range a {
 		sum += float64(a[i]) * float64(b[i])
