@@ -35,7 +35,7 @@ type Record struct {
 	Terms, Vector   []byte // from Split or Terms, and from Quantize; Vector is nil until embedded
 }
 
-// Index holds one tier of one scope in memory. The zero value is ready. Search
+// Index holds one tier of one scope in memory. The zero value is ready. Searches
 // and Bytes may run concurrently; Put and Remove must exclude every other call.
 type Index struct {
 	entries  []entry

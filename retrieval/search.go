@@ -49,27 +49,42 @@ var searches = sync.Pool{New: func() any { return new(search) }}
 //
 // Unless the query sets a floor, every record that can be compared by meaning is ranked.
 // One that cannot must match by a word, or by a speaker or a date that the query names.
-func (ix *Index) Search(q Query) []Hit { return ix.Begin(q)(q.Vector) }
+func (ix *Index) Search(q Query) []Hit { return ix.Begin(q).Finish(nil) }
 
-// Begin does as much of Search as needs no vector, which may be computed meanwhile. The function
-// that it returns does the rest. Call that at most once, and do not change the index in between.
-func (ix *Index) Begin(q Query) (finish func(vector []float32) []Hit) {
+// PartialSearch is a search that has matched the query's words, and not yet its meaning.
+type PartialSearch struct {
+	search *search // nil once finished, or if there can be no hit
+	query  Query
+}
+
+// Begin does as much of Search as needs no vector, which may be computed meanwhile. The index must not change before Finish.
+func (ix *Index) Begin(q Query) *PartialSearch {
 	if q.Limit <= 0 || len(ix.entries) == 0 {
-		return func([]float32) []Hit { return nil }
+		return &PartialSearch{}
 	}
 	s := searches.Get().(*search)
 	s.begin(ix, q)
 	s.sift()
 	s.readWords()
-	return func(vector []float32) []Hit {
-		s.readMeaning(vector)
-		s.matchEntries()
-		hits := s.best(q.Limit)
-		s.ix = nil // the pool must not keep an evicted index alive
-		searches.Put(s)
-		s = nil // it may be another query's by now
-		return hits
+	return &PartialSearch{s, q}
+}
+
+// Finish returns what Search would for a query with this vector, or with its own if this is nil. Later calls return nothing.
+func (p *PartialSearch) Finish(vector []float32) []Hit {
+	s := p.search
+	if s == nil {
+		return nil
 	}
+	defer func() {
+		p.search, s.ix = nil, nil // the pool must not keep an evicted index alive
+		searches.Put(s)
+	}()
+	if vector == nil {
+		vector = p.query.Vector
+	}
+	s.readMeaning(vector)
+	s.matchEntries()
+	return s.best(p.query.Limit)
 }
 
 func (s *search) begin(ix *Index, q Query) {

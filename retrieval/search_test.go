@@ -57,6 +57,19 @@ func TestEachSignalDecidesBetweenEquals(t *testing.T) {
 	}
 }
 
+func TestASearchCanGetItsVectorLate(t *testing.T) {
+	var ix Index
+	ix.Put(turn(1, 1, "the blue kayak", vector(3, 1)))
+	ix.Put(turn(2, 5, "the red kayak", vector(1, 1)))
+	want := ix.Search(query("kayak", 1, 0))
+
+	late, other := ix.Begin(query("kayak")), ix.Begin(query("red", 0, 1))
+	assert.Equal(t, want, late.Finish([]float32{1, 0}))
+	assert.Empty(t, late.Finish([]float32{1, 0}))
+	assert.NotEqual(t, want, ix.Search(query("kayak")))
+	assert.Equal(t, ix.Search(query("red", 0, 1)), other.Finish(nil))
+}
+
 func TestTiesGoToTheNewer(t *testing.T) {
 	q := query("kayaks")
 	q.Weights = Weights{Relevance: 1}

@@ -52,11 +52,10 @@ func (r *recall) gatherFrom(ctx context.Context, a *App, scopes []control.ScopeN
 // gatherSpaces is for a caller that reads the user's scope last. That scope decides what is embedded, so it is looked at first as well.
 func (r *recall) gatherSpaces(ctx context.Context, a *App) error {
 	user, spaces := r.scopes[0], r.scopes[1:]
-	if len(spaces) == 0 {
-		return nil
-	}
-	if err := r.withIndex(ctx, a, user, func(*scopeTx, *resident) error { return nil }); err != nil {
-		return err
+	if len(spaces) > 0 && r.model.embeds(r.Text) {
+		if err := r.withIndex(ctx, a, user, func(*scopeTx, *resident) error { return nil }); err != nil {
+			return err
+		}
 	}
 	return r.gatherFrom(ctx, a, spaces)
 }

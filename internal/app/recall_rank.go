@@ -19,9 +19,9 @@ const manyPassages = 4096
 
 // ranking is a search that lacks only the query's vector.
 type ranking struct {
-	index  *retrieval.Index
-	query  retrieval.Query
-	finish func(vector []float32) []retrieval.Hit
+	*retrieval.PartialSearch
+	index *retrieval.Index
+	query retrieval.Query
 }
 
 func (r *recall) beginRanking(index *retrieval.Index, filter retrieval.Filter, wanted bool) ranking {
@@ -29,7 +29,7 @@ func (r *recall) beginRanking(index *retrieval.Index, filter retrieval.Filter, w
 	if query.Filter = filter; !wanted {
 		query.Limit = 0
 	}
-	return ranking{index, query, index.Begin(query)}
+	return ranking{index.Begin(query), index, query}
 }
 
 // wasCut reports whether there may be more than these hits.
@@ -46,7 +46,7 @@ type rankedTurns struct {
 // rankThenRead reads turns and facts in one round trip.
 func (r *recall) rankThenRead(ctx context.Context, s *scopeTx, turns, facts ranking, scope control.ScopeName) (rankedTurns, error) {
 	var reads store.Batch
-	hits := turns.finish(r.search.Vector)
+	hits := turns.Finish(r.search.Vector)
 	events := episodic.QueueEventsAt(&reads, s.ID, r.positionsOf(hits))
 	return rankedTurns{hits, events}, r.gatherFacts(ctx, s, &reads, facts, scope)
 }
@@ -59,7 +59,7 @@ func (r *recall) rankWhileReading(ctx context.Context, s *scopeTx, turns, facts 
 		aside errgroup.Group
 	)
 	aside.Go(func() error {
-		return contained(func() error { hits = turns.finish(r.search.Vector); return nil })
+		return contained(func() error { hits = turns.Finish(r.search.Vector); return nil })
 	})
 	err := contained(func() error { return r.gatherFacts(ctx, s, &reads, facts, scope) }) // the index must outlast the ranking
 	r.watch.lap("read")
@@ -74,7 +74,7 @@ func (r *recall) rankWhileReading(ctx context.Context, s *scopeTx, turns, facts 
 // gatherFacts runs a batch with its own reads. It looks further down when the best facts turn out to be barred, which the index cannot know.
 func (r *recall) gatherFacts(ctx context.Context, s *scopeTx, reads *store.Batch, search ranking, scope control.ScopeName) error {
 	for before := len(r.items); ; {
-		hits := search.finish(r.search.Vector)
+		hits := search.Finish(r.search.Vector)
 		r.watch.lap("rank")
 		facts := semantic.QueueFacts(reads, s.ID, mapSlice(hits, func(h retrieval.Hit) string { return h.Ref.Fact }))
 		if err := s.tx.Run(ctx, reads); err != nil {
@@ -86,6 +86,6 @@ func (r *recall) gatherFacts(ctx context.Context, s *scopeTx, reads *store.Batch
 		}
 		r.watch.lap("read")
 		search.query.Limit *= 4
-		search.finish = search.index.Begin(search.query)
+		search.PartialSearch = search.index.Begin(search.query)
 	}
 }

@@ -14,6 +14,8 @@ const (
 	rerankDepth = 40
 	// rerankPatience is how long a recall waits for its reranker, unless that is over half of the time that it has left.
 	rerankPatience = 15 * time.Second
+	// rerankSilence is the least wait that is held against the reranker, and not against a hurried caller.
+	rerankSilence = 10 * time.Second
 )
 
 // Reranker reads a query beside each of some texts.
@@ -40,7 +42,7 @@ func (a *App) rerank(ctx context.Context, r *recall) error {
 	defer cancel()
 	err := retrieval.Rerank(r.items, rerankDepth, r.Weights, func(texts []string) ([]float32, error) { return a.score(brief, r.Text, texts) })
 	if err != nil && ctx.Err() == nil {
-		if brief.Err() != nil && patience == rerankPatience { // one hurried caller says nothing about the reranker
+		if brief.Err() != nil && patience >= rerankSilence {
 			a.rerankerSilence.note()
 		}
 		a.log.WarnContext(ctx, "a recall was not reranked", "error", err)

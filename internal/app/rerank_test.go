@@ -36,6 +36,7 @@ func TestAHungRerankerIsNotWaitedForByEveryRecall(t *testing.T) {
 		assert.Equal(t, rerankPatience, waited(time.Hour), "a hurried caller gives it up for nobody else")
 		assert.Zero(t, waited(time.Hour))
 		time.Sleep(silenceMemory)
-		assert.Equal(t, rerankPatience, waited(time.Hour))
+		assert.Equal(t, rerankSilence, waited(2*rerankSilence))
+		assert.Zero(t, waited(time.Hour))
 	})
 }
