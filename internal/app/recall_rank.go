@@ -47,7 +47,7 @@ type rankedTurns struct {
 func (r *recall) rankThenRead(ctx context.Context, s *scopeTx, turns, facts ranking, scope control.ScopeName) (rankedTurns, error) {
 	var reads store.Batch
 	hits := turns.Finish(r.search.Vector)
-	events := episodic.QueueEventsAt(&reads, s.ID, r.positionsOf(hits))
+	events := episodic.QueueEventsAt(&reads, s.tx, s.ID, r.positionsOf(hits))
 	return rankedTurns{hits, events}, r.gatherFacts(ctx, s, &reads, facts, scope)
 }
 
@@ -67,7 +67,7 @@ func (r *recall) rankWhileReading(ctx context.Context, s *scopeTx, turns, facts 
 		return rankedTurns{}, err
 	}
 	r.watch.lap("rank")
-	events := episodic.QueueEventsAt(&reads, s.ID, r.positionsOf(hits))
+	events := episodic.QueueEventsAt(&reads, s.tx, s.ID, r.positionsOf(hits))
 	return rankedTurns{hits, events}, s.tx.Run(ctx, &reads)
 }
 

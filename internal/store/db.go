@@ -28,6 +28,8 @@ type Dialect struct {
 	Vector func([]float32) any
 	// Batches says that a transaction can be sent several queries at once: see Statement.
 	Batches bool
+	// Arrays says that a list can be a parameter by itself, and be joined laterally.
+	Arrays bool
 	// ForUpdate ends a SELECT that locks its rows.
 	ForUpdate string
 	// OwnVersions ends a SELECT from schema_versions, so that it finds none in a table that belongs to another installation.

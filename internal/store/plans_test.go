@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
@@ -32,21 +33,26 @@ func rowsFetched(t *testing.T, table store.Table, fill, lookUp func(store.Tx) er
 	return fetched
 }
 
-func TestFindingAnEventIDDoesNotReadItsLongConversation(t *testing.T) {
+func TestFindingAnEventDoesNotReadItsLongConversation(t *testing.T) {
 	t.Parallel()
 	var events []episodic.Event
 	for n := range int64(3000) {
-		long := episodic.Event{ConversationID: 1, Standing: episodic.Live, Event: memory.Event{Seq: n + 1, ID: fmt.Sprint(n), Time: noon, Received: noon}}
+		long := episodic.Event{ConversationID: 1, OriginID: 1, Standing: episodic.Live, Event: memory.Event{Seq: n + 1, ID: fmt.Sprint(n), Time: noon, Received: noon}}
 		short := long
 		short.ConversationID = n + 2
 		events = append(events, long, short)
 	}
-	assert.Equal(t, 1, rowsFetched(t, store.Events,
-		func(tx store.Tx) error { return episodic.InsertEvents(t.Context(), tx, ada, events) },
-		func(tx store.Tx) error {
-			_, err := episodic.SeqsByID(t.Context(), tx, ada, 1, []string{"7"})
-			return err
-		}))
+	fill := func(tx store.Tx) error {
+		return errors.Join(episodic.SaveConversation(t.Context(), tx, ada, head(1, noon)), episodic.InsertEvents(t.Context(), tx, ada, events))
+	}
+	assert.Equal(t, 1, rowsFetched(t, store.Events, fill, func(tx store.Tx) error {
+		_, err := episodic.SeqsByID(t.Context(), tx, ada, 1, []string{"7"})
+		return err
+	}), "by its id")
+	assert.Equal(t, 2, rowsFetched(t, store.Events, fill, func(tx store.Tx) error {
+		_, err := episodic.EventsAt(t.Context(), tx, ada, []episodic.Position{{Conversation: 1, Seq: 7}, {Conversation: 9, Seq: 8}})
+		return err
+	}), "by its position")
 }
 
 func TestReadingAFactDoesNotReadAllOfItsScopesStatements(t *testing.T) {

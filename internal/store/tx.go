@@ -25,6 +25,9 @@ type Tx struct {
 	writes  bool
 }
 
+// HasArrays reports whether a list may stand elsewhere than after IN.
+func (tx Tx) HasArrays() bool { return tx.dialect.Arrays }
+
 // ForUpdate ends a SELECT so that, in a write transaction, it locks its rows.
 func (tx Tx) ForUpdate() string {
 	if tx.writes {
@@ -125,8 +128,11 @@ func (tx Tx) bind(query string, args []any) (string, []any) {
 		before, query, _ = strings.Cut(query, "?")
 		placeholder := tx.dialect.Placeholder(i + 1)
 		if list, ok := asList(arg); ok {
-			before = strings.TrimSuffix(before, "IN ")
-			placeholder, arg = tx.dialect.In(placeholder, list)
+			arg = list
+			if subject, member := strings.CutSuffix(before, "IN "); member {
+				before = subject
+				placeholder, arg = tx.dialect.In(placeholder, list)
+			}
 		}
 		out.WriteString(before)
 		out.WriteString(placeholder)

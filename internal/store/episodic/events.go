@@ -168,26 +168,42 @@ func FinalMessage(ctx context.Context, tx store.Tx, scope store.ScopeID, convers
 // EventsAt reads events without their payloads.
 func EventsAt(ctx context.Context, tx store.Tx, scope store.ScopeID, positions []Position) (map[Position]memory.Event, error) {
 	var b store.Batch
-	events := QueueEventsAt(&b, scope, positions)
+	events := QueueEventsAt(&b, tx, scope, positions)
 	return events, tx.Run(ctx, &b)
 }
 
 // QueueEventsAt is EventsAt for a batch, which fills the map when it is run.
-func QueueEventsAt(b *store.Batch, scope store.ScopeID, positions []Position) map[Position]memory.Event {
-	const at = "(scope_id = ? AND conversation = ? AND seq = ?)"
+func QueueEventsAt(b *store.Batch, tx store.Tx, scope store.ScopeID, positions []Position) map[Position]memory.Event {
+	source := eventsAtAnyOf
+	if tx.HasArrays() {
+		source = eventsAtEachOf
+	}
 	events := make(map[Position]memory.Event, len(positions))
 	for some := range slices.Chunk(positions, 64) {
-		var (
-			event Event
-			args  []any
-		)
-		for _, p := range some {
-			args = append(args, scope, p.Conversation, p.Seq)
-		}
-		query := "SELECT " + eventTexts.Columns + " FROM events WHERE " + strings.Repeat(at+" OR ", len(some)-1) + at
-		b.Scan(eventTexts.Fields(&event), func() error { events[event.Position()] = event.Event; return nil }, query, args...)
+		var event Event
+		from, args := source(scope, some)
+		b.Scan(eventTexts.Fields(&event), func() error { events[event.Position()] = event.Event; return nil },
+			"SELECT "+eventTexts.Columns+" FROM "+from, args...)
 	}
 	return events
+}
+
+func eventsAtAnyOf(scope store.ScopeID, positions []Position) (from string, args []any) {
+	const at = "(scope_id = ? AND conversation = ? AND seq = ?)"
+	for _, p := range positions {
+		args = append(args, scope, p.Conversation, p.Seq)
+	}
+	return "events WHERE " + strings.Repeat(at+" OR ", len(positions)-1) + at, args
+}
+
+// eventsAtEachOf is for PostgreSQL, which would plan a long OR anew for each call. The limit keeps it to one look-up a position.
+func eventsAtEachOf(scope store.ScopeID, positions []Position) (from string, args []any) {
+	var conversations, seqs []int64
+	for _, p := range positions {
+		conversations, seqs = append(conversations, p.Conversation), append(seqs, p.Seq)
+	}
+	return `unnest(CAST(? AS BIGINT[]), CAST(? AS BIGINT[])) wanted (c, s),
+		LATERAL (SELECT * FROM events WHERE scope_id = ? AND conversation = c AND seq = s LIMIT 1) events`, []any{conversations, seqs, scope}
 }
 
 // EachEvent streams the events of all of a scope's conversations, cut or not, without their payloads. fn must not use tx.

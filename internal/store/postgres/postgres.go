@@ -105,6 +105,7 @@ var dialect = store.Dialect{
 	// The search path may lead on, for pgvector's sake, to a schema that has our tables too.
 	OwnVersions:   "WHERE to_regclass(quote_ident(current_schema()) || '.schema_versions') IS NOT NULL",
 	Batches:       true,
+	Arrays:        true,
 	ForUpdate:     " FOR UPDATE",
 	BeforeMigrate: beforeMigrate,
 	AfterMigrate:  afterMigrate,
