@@ -47,7 +47,8 @@ func startPooler(server url.URL) (url.URL, error) {
 		return url.URL{}, err
 	}
 	password, _ := server.User.Password()
-	return box.serve(url.URL{Scheme: "postgres", User: server.User, Path: server.Path}, func(port string) ([]string, error) {
+	password = cmp.Or(password, "unused") // PgBouncer lets nobody in without one, though the server may
+	return box.serve(url.URL{Scheme: "postgres", User: url.UserPassword(server.User.Username(), password), Path: server.Path}, func(port string) ([]string, error) {
 		config := fmt.Sprintf(poolerConfig, server.Hostname(), cmp.Or(server.Port(), "5432"), port, PoolerSize)
 		return []string{program, "pgbouncer.ini"}, errors.Join(
 			box.write("pgbouncer.ini", config), box.write("users", fmt.Sprintf("%q %q\n", server.User.Username(), password)))
