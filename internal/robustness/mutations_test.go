@@ -21,7 +21,7 @@ type mutation struct {
 
 var (
 	ordinary    = slices.Concat(loseReplies.times(6), killServer.times(1))
-	lateWorkers = slices.Concat(delayModel.times(12), freezeWorker.times(2))
+	lateWorkers = delayModel.times(40) // few of them meet an erasure
 )
 
 var mutations = []mutation{
@@ -95,7 +95,9 @@ var mutations = []mutation{
 	},
 	{
 		name: "a late worker passes the erasure fence", database: postgres, faults: lateWorkers, caughtBy: history.StaysErased,
-		file: "internal/app/lease.go", old: `|| c.LeaseID != lease.ID {`, replacement: `|| (!MUTANT && c.LeaseID != lease.ID) {`,
+		file: "internal/app/lease.go", old: `if err != nil || !s.Listed || !found ||`,
+		replacement: `if MUTANT && c.LeaseID != lease.ID && c.LastSeq > c.DigestedSeq { c.LeaseID, c.LeaseToSeq = lease.ID, c.LastSeq }
+			if err != nil || !s.Listed || !found ||`,
 	},
 	{
 		name: "the purge misses a table", database: postgres, faults: loseReplies.times(12), caughtBy: history.StaysErased,
