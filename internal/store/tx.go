@@ -12,7 +12,7 @@ import (
 var ErrStop = errors.New("stop iterating")
 
 // Tx runs statements. They mark parameters with ?, and a []string or []int64
-// parameter is tested as "column IN ?".
+// parameter is tested as "column IN ?", or else needs HasArrays.
 //
 // A subquery or an outer join says "scope_id = :scope", which repeats the statement's first ScopeID.
 // Were it to compare with the outer row's scope_id instead, Citus would ask every shard.
