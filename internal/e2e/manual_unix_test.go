@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -56,7 +55,7 @@ func TestTheManualsShellRunsAsWritten(t *testing.T) {
 			testenv.Missing(t, program, err)
 		}
 	}
-	grpcAddr, httpAddr := freeAddr(t), freeAddr(t)
+	grpcAddr, httpAddr := testenv.ReserveAddr(t), testenv.ReserveAddr(t)
 	env := testbin.NewEnv(t).With("CARRYOVER_GRPC_ADDR="+grpcAddr, "CARRYOVER_HTTP_ADDR="+httpAddr).With(goSettings(t)...)
 	shell := func(script string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), "bash", "-euo", "pipefail", "-c", script)
@@ -93,14 +92,6 @@ func goSettings(t *testing.T) (settings []string) {
 		settings = append(settings, fmt.Sprintf("%s=%s", names[i], value))
 	}
 	return settings
-}
-
-func freeAddr(t *testing.T) string {
-	t.Helper()
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer listener.Close()
-	return listener.Addr().String()
 }
 
 func isReady(t *testing.T, addr string) bool {

@@ -9,12 +9,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/carryover-memory/carryover/internal/demo/child"
+	"github.com/carryover-memory/carryover/internal/testenv"
 )
 
 // Server is a "carryover serve" or "carryover worker" process. It is killed when the test
 // ends, and its log is shown if the test failed.
 type Server struct {
-	// The addresses change with each Restart. A worker has only the last.
+	// Only the first stays through a Restart, and is nobody else's meanwhile. A worker has only the last.
 	GRPCAddr, HTTPAddr, MonitorAddr string
 	// AdminKey is the operator's key, if Start chose it.
 	AdminKey string
@@ -44,7 +45,7 @@ func Start(tb testing.TB, args ...string) *Server {
 // Serve is Start in this environment, which decides the operator's key.
 func (e Env) Serve(tb testing.TB, args ...string) *Server {
 	tb.Helper()
-	return e.launch(tb, child.Start, args)
+	return e.launch(tb, child.Start, append([]string{"--grpc-addr", testenv.ReserveAddr(tb)}, args...))
 }
 
 // Work runs "carryover worker" with args in this environment, and returns once it is ready.

@@ -1,4 +1,4 @@
-// Package testenv decides what a test does when the machine lacks something.
+// Package testenv fits tests to the machine: what it lacks, how much data it takes, and its ports.
 package testenv
 
 import (

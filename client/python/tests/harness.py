@@ -1,9 +1,9 @@
 """Runs the real server for tests and benchmarks."""
 
 import contextlib
-import json
 import os
 import secrets
+import socket
 import sqlite3
 import subprocess
 import time
@@ -58,22 +58,36 @@ def new_database(postgres):
             admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+@contextlib.contextmanager
+def reserved_address():
+    """A loopback address that a server can bind, and that an open connection keeps from being handed to another."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        host, port = listener.getsockname()
+        dialled = socket.create_connection((host, port))
+        accepted, _ = listener.accept()
+    with dialled, accepted:
+        yield f"{host}:{port}"
+
+
 class Server:
     """A `carryover serve` process, on SQLite unless given a database. It keeps its address when restarted."""
 
     def __init__(self, binary, folder, database_url=None, flags=()):
         self.binary, self.folder, self.database_url = binary, folder, database_url
-        self.address = "127.0.0.1:0"
         self.key = f"test-{secrets.token_hex(16)}"  # the operator's
         self._environment = clean_environment() | {"CARRYOVER_ADMIN_KEY": self.key}
         self._flags = [*flags, *(["--database-url", database_url] if database_url else ["--data", folder / "data"])]
 
     def __enter__(self):
-        self.start()
+        with contextlib.ExitStack() as stack:
+            self.address = stack.enter_context(reserved_address())
+            self.start()
+            self._release = stack.pop_all().close
         return self
 
     def __exit__(self, *_):
         self.kill()
+        self._release()
 
     def start(self):
         log = self.folder / "log"
@@ -86,10 +100,8 @@ class Server:
             )
         deadline = time.monotonic() + PATIENCE
         while self.process.poll() is None and time.monotonic() < deadline:
-            for line in log.read_text().splitlines(keepends=True):
-                if '"msg":"ready"' in line and line.endswith("\n"):
-                    self.address = json.loads(line)["grpc"]
-                    return
+            if '"msg":"ready"' in log.read_text():
+                return
             time.sleep(0.02)
         self.kill()
         raise RuntimeError(f"the server did not start:\n{log.read_text()}")

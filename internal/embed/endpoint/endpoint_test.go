@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/carryover-memory/carryover/internal/embed/endpoint"
 	"github.com/carryover-memory/carryover/internal/embed/endpoint/endpointtest"
+	"github.com/carryover-memory/carryover/internal/testenv"
 	"github.com/carryover-memory/carryover/memory"
 )
 
@@ -172,9 +172,7 @@ func TestASilentEndpoint(t *testing.T) {
 
 func TestAnEndpointThatIsDown(t *testing.T) {
 	t.Parallel()
-	server := httptest.NewServer(nil)
-	server.Close()
-	_, err := endpoint.OpenReranker(t.Context(), endpoint.Config{URL: server.URL, Model: "words"})
+	_, err := endpoint.OpenReranker(t.Context(), endpoint.Config{URL: "http://" + testenv.ReserveAddr(t), Model: "words"})
 	require.ErrorIs(t, err, memory.ErrUnavailable)
 }
 

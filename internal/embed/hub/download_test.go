@@ -14,6 +14,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/carryover-memory/carryover/internal/testenv"
 )
 
 func TestAWrongChecksumIsRefused(t *testing.T) {
@@ -116,13 +118,14 @@ func TestFailuresSayWhatToDo(t *testing.T) {
 }
 
 func TestAnUnreachableHub(t *testing.T) {
-	hub := newHub(t, http.NotFound)
-	hub.Close()
+	newHub(t, http.NotFound) // for its empty cache
+	vacant := testenv.ReserveAddr(t)
+	t.Setenv("HF_ENDPOINT", "http://"+vacant)
 	_, err := get(t, pinned)
-	require.ErrorContains(t, err, "cannot reach "+hub.Listener.Addr().String())
+	require.ErrorContains(t, err, "cannot reach "+vacant)
 	require.ErrorContains(t, err, "HF_ENDPOINT for a mirror")
 
-	t.Setenv("HF_ENDPOINT", hub.Listener.Addr().String())
+	t.Setenv("HF_ENDPOINT", vacant)
 	_, err = get(t, pinned)
 	require.ErrorContains(t, err, "HF_ENDPOINT must be a URL")
 }
