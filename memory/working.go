@@ -99,21 +99,21 @@ func (a Approval) Under(inForce *Authority, now time.Time) Approval {
 	return a
 }
 
-// EffectState is what is known of a side effect.
-type EffectState string
+// EffectStatus is what is known of a side effect.
+type EffectStatus string
 
 // The states of an effect. EffectNew is only ever an answer: the effect is then started.
 const (
-	EffectNew     EffectState = "new"
-	EffectStarted EffectState = "started"
-	EffectDone    EffectState = "done"
+	EffectNew     EffectStatus = "new"
+	EffectStarted EffectStatus = "started"
+	EffectDone    EffectStatus = "done"
 )
 
 // Effect is a side effect that must happen at most once.
 type Effect struct {
 	Key                  string
 	Conversation         string // where it was begun
-	State                EffectState
+	Status               EffectStatus
 	Result               string
 	BegunAt, CompletedAt time.Time
 }

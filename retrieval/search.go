@@ -49,15 +49,16 @@ var searches = sync.Pool{New: func() any { return new(search) }}
 //
 // Unless the query sets a floor, every record that can be compared by meaning is ranked.
 // One that cannot must match by a word, or by a speaker or a date that the query names.
-func (ix *Index) Search(q Query) []Hit { return ix.Begin(q).Finish(nil) }
+func (ix *Index) Search(q Query) []Hit { return ix.Begin(q).Finish(q.Vector) }
 
-// PartialSearch is a search that has matched the query's words, and not yet its meaning.
+// PartialSearch is a search that has matched the query's words, and not yet its meaning. It may be abandoned, but not copied.
 type PartialSearch struct {
 	search *search // nil once finished, or if there can be no hit
-	query  Query
+	limit  int
 }
 
-// Begin does as much of Search as needs no vector, which may be computed meanwhile. The index must not change before Finish.
+// Begin does as much of Search as needs no vector, which may be computed meanwhile: it ignores the query's own.
+// The index must not change before Finish.
 func (ix *Index) Begin(q Query) *PartialSearch {
 	if q.Limit <= 0 || len(ix.entries) == 0 {
 		return &PartialSearch{}
@@ -66,10 +67,10 @@ func (ix *Index) Begin(q Query) *PartialSearch {
 	s.begin(ix, q)
 	s.sift()
 	s.readWords()
-	return &PartialSearch{s, q}
+	return &PartialSearch{s, q.Limit}
 }
 
-// Finish returns what Search would for a query with this vector, or with its own if this is nil. Later calls return nothing.
+// Finish returns what Search would for a query with this vector, which may be nil. Later calls return nothing.
 func (p *PartialSearch) Finish(vector []float32) []Hit {
 	s := p.search
 	if s == nil {
@@ -79,12 +80,9 @@ func (p *PartialSearch) Finish(vector []float32) []Hit {
 		p.search, s.ix = nil, nil // the pool must not keep an evicted index alive
 		searches.Put(s)
 	}()
-	if vector == nil {
-		vector = p.query.Vector
-	}
 	s.readMeaning(vector)
 	s.matchEntries()
-	return s.best(p.query.Limit)
+	return s.best(p.limit)
 }
 
 func (s *search) begin(ix *Index, q Query) {

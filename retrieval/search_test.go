@@ -67,7 +67,7 @@ func TestASearchCanGetItsVectorLate(t *testing.T) {
 	assert.Equal(t, want, late.Finish([]float32{1, 0}))
 	assert.Empty(t, late.Finish([]float32{1, 0}))
 	assert.NotEqual(t, want, ix.Search(query("kayak")))
-	assert.Equal(t, ix.Search(query("red", 0, 1)), other.Finish(nil))
+	assert.Equal(t, ix.Search(query("red")), other.Finish(nil), "the vector it began with plays no part")
 }
 
 func TestTiesGoToTheNewer(t *testing.T) {

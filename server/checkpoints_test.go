@@ -317,7 +317,12 @@ func TestThreadsAreCopiedDeletedAndExpireWhole(t *testing.T) {
 		must(s.CopyThread(ctx, &pb.CopyThreadRequest{User: ada, Source: "t", Target: "copy"}))
 		_, err := s.CopyThread(ctx, &pb.CopyThreadRequest{User: ada, Source: "quokka", Target: "copy"})
 		require.ErrorIs(t, err, memory.ErrPrecondition)
-		must(s.PruneThreads(ctx, &pb.PruneThreadsRequest{User: ada, Threads: []string{"t", "quokka", "unknown"}, KeepLast: new(int32(0))}))
+		for _, unclear := range []*pb.PruneThreadsRequest{{KeepLast: new(int32(0))}, {KeepLast: new(int32(1)), KeepNone: true}} {
+			unclear.User, unclear.Threads = ada, []string{"copy"}
+			_, err = s.PruneThreads(ctx, unclear)
+			require.ErrorContains(t, err, "keep_none")
+		}
+		must(s.PruneThreads(ctx, &pb.PruneThreadsRequest{User: ada, Threads: []string{"t", "quokka", "unknown"}, KeepNone: true}))
 		assert.Equal(t, "copy//2 copy//1", listedCheckpoints(t, s.Client, &pb.ListCheckpointsRequest{}))
 		original.Checkpoint.Thread = "copy"
 		assert.True(t, proto.Equal(original, must(getCheckpoint(t, s.Client, "copy", "1"))))

@@ -254,6 +254,6 @@ func TestARangeDenseWithFactsIsCommittedInParts(t *testing.T) {
 		say(t, s.Client, "c", batch...)
 		assert.Len(t, decisions(t, s.Client), 60)
 		assert.Len(t, facts(t, s.Client), 60)
-		assert.Len(t, digests(t, s.Client, pb.DigestState_DIGEST_STATE_STORED), 3)
+		assert.Len(t, digests(t, s.Client, pb.DigestStatus_DIGEST_STATUS_STORED), 3)
 	})
 }

@@ -150,9 +150,9 @@ func TestTheStoryInJSON(t *testing.T) {
 		assert.Subset(t, first(opened["manifest"].(map[string]any)["withheld"]), map[string]any{"id": "k", "reason": "never"})
 
 		begin := `{"user": "ada", "conversation": "c", "key": "refund"}`
-		assert.Equal(t, "EFFECT_STATE_NEW", ok("POST", "/v1/effects:begin", begin)["state"])
+		assert.Equal(t, "EFFECT_STATUS_NEW", ok("POST", "/v1/effects:begin", begin)["status"])
 		ok("POST", "/v1/effects:complete", `{"user": "ada", "key": "refund", "result": "re_1"}`)
-		assert.Equal(t, map[string]any{"state": "EFFECT_STATE_DONE", "result": "re_1"}, ok("POST", "/v1/effects:begin", begin))
+		assert.Equal(t, map[string]any{"status": "EFFECT_STATUS_DONE", "result": "re_1"}, ok("POST", "/v1/effects:begin", begin))
 		assert.Equal(t, true, ok("POST", "/v1/users:erase", `{"user": "ada"}`)["receipt"].(map[string]any)["purged"])
 	})
 }

@@ -79,15 +79,15 @@ func TestAKeyExpiresAndCanBeExtendedUntilItIsRevoked(t *testing.T) {
 		must(s.UpdateKey(ctx, setTTL(id, glance)))
 		require.ErrorContains(t, watchEnd(), "has expired")
 		require.ErrorIs(t, tryReading(t, agent), memory.ErrUnauthenticated)
-		assert.Equal(t, pb.KeyState_KEY_STATE_EXPIRED, firstKey(t, s).State)
+		assert.Equal(t, pb.KeyStatus_KEY_STATUS_EXPIRED, firstKey(t, s).Status)
 		require.ErrorIs(t, failureOf(s.RotateKey(ctx, &pb.RotateKeyRequest{Id: id})), memory.ErrPrecondition)
 
 		assert.Nil(t, must(s.UpdateKey(ctx, neverExpire(id))).Key.ExpireTime)
-		assert.Equal(t, pb.KeyState_KEY_STATE_ACTIVE, firstKey(t, s).State)
+		assert.Equal(t, pb.KeyStatus_KEY_STATUS_ACTIVE, firstKey(t, s).Status)
 		watchEnd = beginWatch(t, agent)
 		must(s.RevokeKey(ctx, &pb.RevokeKeyRequest{Id: id}))
 		require.ErrorIs(t, watchEnd(), memory.ErrUnauthenticated)
-		assert.Equal(t, pb.KeyState_KEY_STATE_REVOKED, firstKey(t, s).State)
+		assert.Equal(t, pb.KeyStatus_KEY_STATUS_REVOKED, firstKey(t, s).Status)
 		require.ErrorIs(t, failureOf(s.UpdateKey(ctx, neverExpire(id))), memory.ErrPrecondition)
 		require.ErrorIs(t, failureOf(s.RotateKey(ctx, &pb.RotateKeyRequest{Id: id})), memory.ErrPrecondition)
 	})
@@ -102,7 +102,7 @@ func TestRotationHoldsOnEveryReplica(t *testing.T) {
 
 		rotated := must(s.RotateKey(ctx, rotation(id, time.Hour)))
 		second := replica.WithSecret(rotated.Secret)
-		assert.Equal(t, pb.KeyState_KEY_STATE_ROTATING, firstKey(t, s).State)
+		assert.Equal(t, pb.KeyStatus_KEY_STATUS_ROTATING, firstKey(t, s).Status)
 		require.NoError(t, errors.Join(tryReading(t, first), tryReading(t, second)))
 		assert.Empty(t, tablesWith(s, rotated.Secret))
 
@@ -112,7 +112,7 @@ func TestRotationHoldsOnEveryReplica(t *testing.T) {
 		require.ErrorIs(t, firstWatchEnd(), memory.ErrUnauthenticated)
 		require.ErrorIs(t, secondWatchEnd(), memory.ErrUnauthenticated)
 		require.NoError(t, tryReading(t, third))
-		assert.Equal(t, pb.KeyState_KEY_STATE_ACTIVE, firstKey(t, s).State)
+		assert.Equal(t, pb.KeyStatus_KEY_STATUS_ACTIVE, firstKey(t, s).Status)
 
 		fourth := replica.WithSecret(must(s.RotateKey(ctx, &pb.RotateKeyRequest{Id: id})).Secret)
 		require.ErrorIs(t, tryReading(t, third), memory.ErrUnauthenticated, "there is no grace unless it is asked for")

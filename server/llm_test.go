@@ -55,7 +55,7 @@ func TestAMisbehavingLLMLosesNothingAndEndsInAVisibleFailure(t *testing.T) {
 		assert.False(t, appended.Digested)
 		assert.Len(t, fake.Calls(), 5)
 		assert.Equal(t, []string{"I keep bees."}, texts(recall(t, s.Client, "bees").Items))
-		failed := digests(t, s.Client, pb.DigestState_DIGEST_STATE_FAILED)
+		failed := digests(t, s.Client, pb.DigestStatus_DIGEST_STATUS_FAILED)
 		require.Len(t, failed, 1)
 		assert.EqualValues(t, 5*llmtest.InputTokens, failed[0].InputTokens)
 		assert.NotContains(t, failed[0].Error+s.Logs(), "bees")
@@ -70,7 +70,7 @@ func TestAnEmptyListIsNothingToStore(t *testing.T) {
 	servertest.EachDatabase(t, func(t *testing.T, config server.Config) {
 		s, _ := startWithLLM(t, config, citing())
 		say(t, s.Client, "c", user("Nice weather today."))
-		assert.Len(t, digests(t, s.Client, pb.DigestState_DIGEST_STATE_NOTHING_TO_STORE), 1)
+		assert.Len(t, digests(t, s.Client, pb.DigestStatus_DIGEST_STATUS_NOTHING_TO_STORE), 1)
 		assert.Equal(t, "nothing-proposed", decisions(t, s.Client)[0].Rule)
 	})
 }
@@ -123,7 +123,7 @@ func TestAHungLLMHoldsUpNothingAndCanBeCancelled(t *testing.T) {
 		assert.True(t, collect(s.Backlog(t.Context(), &pb.ListBacklogRequest{}))[0].Running)
 
 		assert.EqualValues(t, 101, must(s.CancelDigest(t.Context(), &pb.CancelDigestRequest{User: ada, Conversation: "c"})).Events)
-		assert.Len(t, digests(t, s.Client, pb.DigestState_DIGEST_STATE_CANCELLED), 1)
+		assert.Len(t, digests(t, s.Client, pb.DigestStatus_DIGEST_STATUS_CANCELLED), 1)
 		must(s.ReplayDigests(t.Context(), &pb.ReplayDigestsRequest{}))
 		require.Eventually(t, func() bool { return recall(t, s.Client, "bees").PendingEvents == 0 }, patience, glance)
 		assert.Len(t, fake.Calls(), 4, "the hung call, the busy one, and two batches")

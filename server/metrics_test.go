@@ -96,7 +96,7 @@ func TestMetricsFollowTheBacklogTheModelAndTheCache(t *testing.T) {
 		values := metricsOf(s).Await(t, `carryover_backlog{work="digest"}`, 3)
 		for series, want := range map[string]float64{
 			`carryover_backlog{work="embed_events"}`: 4, `carryover_backlog{work="embed_facts"}`: 1,
-			`carryover_digests_parked{state="cancelled"}`: 1, `carryover_model_state{state="ready"}`: 1, `carryover_database_up`: 1,
+			`carryover_digests_parked{status="cancelled"}`: 1, `carryover_model_state{state="ready"}`: 1, `carryover_database_up`: 1,
 		} {
 			assert.InDelta(t, want, values[series], 0, series)
 		}

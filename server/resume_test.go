@@ -164,14 +164,14 @@ func TestNeitherARetryNorAForkRepeatsAnEffect(t *testing.T) {
 		begin := func(conversation string) *pb.BeginEffectResponse {
 			return must(s.BeginEffect(ctx, &pb.BeginEffectRequest{User: ada, Conversation: conversation, Key: "refund-7"}))
 		}
-		states := make([]pb.EffectState, 8)
+		statuses := make([]pb.EffectStatus, 8)
 		var callers sync.WaitGroup
-		for i := range states {
-			callers.Go(func() { states[i] = begin("c").State })
+		for i := range statuses {
+			callers.Go(func() { statuses[i] = begin("c").Status })
 		}
 		callers.Wait()
-		slices.Sort(states)
-		assert.Equal(t, []pb.EffectState{pb.EffectState_EFFECT_STATE_NEW, pb.EffectState_EFFECT_STATE_STARTED}, states[:2])
+		slices.Sort(statuses)
+		assert.Equal(t, []pb.EffectStatus{pb.EffectStatus_EFFECT_STATUS_NEW, pb.EffectStatus_EFFECT_STATUS_STARTED}, statuses[:2])
 
 		must(s.ForkConversation(ctx, &pb.ForkConversationRequest{User: ada, Conversation: "c", Fork: "f"}))
 		s = restarted(t, s)
@@ -179,13 +179,13 @@ func TestNeitherARetryNorAForkRepeatsAnEffect(t *testing.T) {
 			assert.Equal(t, []string{"EFFECT refund-7 outcome-unknown"}, accounted(open(t, s.Client, &pb.OpenConversationRequest{Conversation: name}).Manifest.Refresh))
 		}
 		must(s.AbandonEffect(ctx, &pb.AbandonEffectRequest{User: ada, Key: "refund-7"}))
-		assert.Equal(t, pb.EffectState_EFFECT_STATE_NEW, begin("c").State)
+		assert.Equal(t, pb.EffectStatus_EFFECT_STATUS_NEW, begin("c").Status)
 		for range 2 {
 			must(s.CompleteEffect(ctx, &pb.CompleteEffectRequest{User: ada, Key: "refund-7", Result: "re_1"}))
 		}
 		must(s.CloseConversation(ctx, &pb.CloseConversationRequest{User: ada, Conversation: "c"}))
 		done := begin("f")
-		assert.Equal(t, pb.EffectState_EFFECT_STATE_DONE, done.State)
+		assert.Equal(t, pb.EffectStatus_EFFECT_STATUS_DONE, done.Status)
 		assert.Equal(t, "re_1", done.Result)
 
 		_, err := s.CompleteEffect(ctx, &pb.CompleteEffectRequest{User: ada, Key: "refund-7", Result: "re_2"})
@@ -220,6 +220,7 @@ func TestWhatWasRetractedWentStaleOrWasNeverAnsweredIsReportedNotReplayed(t *tes
 			changed := map[string]pb.FactStatus{}
 			for _, change := range opened.Manifest.ChangedFacts {
 				changed[change.FactId] = change.Status
+				assert.Equal(t, change.FactId == bees.Id, change.Forgotten)
 			}
 			assert.Equal(t, map[string]pb.FactStatus{seats.Id: pb.FactStatus_FACT_STATUS_RETRACTED, bees.Id: 0}, changed)
 		}

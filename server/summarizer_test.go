@@ -34,9 +34,9 @@ func nextLease(t *testing.T, c *client.Client, ttl time.Duration) (lease *pb.Lea
 	return lease
 }
 
-func digests(t *testing.T, c *client.Client, state pb.DigestState) []*pb.Digest {
+func digests(t *testing.T, c *client.Client, status pb.DigestStatus) []*pb.Digest {
 	t.Helper()
-	return collect(c.Digests(t.Context(), &pb.ListDigestsRequest{State: state}))
+	return collect(c.Digests(t.Context(), &pb.ListDigestsRequest{Status: status}))
 }
 
 func TestASummarizerLeasesARangeAndItsNotesPassTheGate(t *testing.T) {
@@ -88,7 +88,7 @@ func TestWorkThatKillsItsWorkerIsParkedAndCanBeReplayed(t *testing.T) {
 		require.ErrorIs(t, err, memory.ErrConflict)
 
 		must(s.SubmitNotes(ctx, submission(nextLease(t, s.Client, time.Minute), "I play the cello")))
-		failed := digests(t, s.Client, pb.DigestState_DIGEST_STATE_FAILED)
+		failed := digests(t, s.Client, pb.DigestStatus_DIGEST_STATUS_FAILED)
 		require.Len(t, failed, 1)
 		assert.Contains(t, failed[0].Error, "lease ran out")
 		assert.EqualValues(t, 1, must(s.GetStatus(ctx, &pb.GetStatusRequest{})).FailedDigests)

@@ -72,9 +72,9 @@ func (h handler) refundOnce(ctx context.Context, req request, order string) (rec
 	switch {
 	case err != nil:
 		return "", err
-	case effect.GetState() == pb.EffectState_EFFECT_STATE_DONE:
+	case effect.GetStatus() == pb.EffectStatus_EFFECT_STATUS_DONE:
 		return effect.GetResult(), nil
-	case effect.GetState() != pb.EffectState_EFFECT_STATE_NEW:
+	case effect.GetStatus() != pb.EffectStatus_EFFECT_STATUS_NEW:
 		return "", errOutcomeUnknown
 	}
 	if receipt, err = h.refund(ctx, order); err != nil {

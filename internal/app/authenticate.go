@@ -67,12 +67,12 @@ func (a *App) keyHolder(ctx context.Context, hash []byte) (Caller, error) {
 	if err != nil {
 		return Caller{}, err
 	}
-	switch state := key.State(now()); {
-	case !found || state == control.KeyRevoked:
+	switch status := key.Status(now()); {
+	case !found || status == control.KeyRevoked:
 		return Caller{}, errBadKey
-	case state == control.KeyExpired:
+	case status == control.KeyExpired:
 		return Caller{}, errExpiredKey
-	case previous && state != control.KeyRotating:
+	case previous && status != control.KeyRotating:
 		return Caller{}, errBadKey
 	case previous:
 		key.ExpiresAt = soonest(key.ExpiresAt, key.GraceEndsAt)

@@ -25,16 +25,16 @@ func (a *App) ListBacklog(ctx context.Context, user string, page Page) (Listed[e
 	}.page(page)
 }
 
-// ListDigests lists ended digests, of one user and in one state if those are set.
-func (a *App) ListDigests(ctx context.Context, user string, state episodic.DigestState, page Page) (Listed[episodic.ListedDigest], error) {
+// ListDigests lists ended digests, of one user and in one status if those are set.
+func (a *App) ListDigests(ctx context.Context, user string, status episodic.DigestStatus, page Page) (Listed[episodic.ListedDigest], error) {
 	_, among, err := authorizeUsers(ctx, mayInspect, user)
 	if err != nil {
 		return Listed[episodic.ListedDigest]{}, err
 	}
 	return list[episodic.ListedDigest]{
-		query: []any{"digests", among, state},
+		query: []any{"digests", among, status},
 		fetch: func(after cursor, limit int) ([]episodic.ListedDigest, error) {
-			return episodic.ListDigests(ctx, a.db.Direct(), among, state, episodic.Ref{Scope: after.Scope, Conversation: after.Number}, after.Seq, limit)
+			return episodic.ListDigests(ctx, a.db.Direct(), among, status, episodic.Ref{Scope: after.Scope, Conversation: after.Number}, after.Seq, limit)
 		},
 		mark: func(d episodic.ListedDigest) cursor {
 			return cursor{Scope: d.Scope, Number: d.Conversation, Seq: d.FromSeq}

@@ -173,13 +173,13 @@ func (p tenantPolicy) judgeAll(origin memory.Origin, proposals []writepolicy.Pro
 // commit applies the findings and ends the range, provided that the lease still holds. It returns a decision for each offer.
 func (l *ledger) commit(ctx context.Context, lease *Lease, found findings) ([]memory.Decision, error) {
 	err := l.underLease(ctx, lease, func(c *episodic.Conversation) error {
-		state := episodic.DigestNothingToStore
+		status := episodic.DigestNothingToStore
 		for _, o := range found.offers {
 			if _, err := l.submit(ctx, o); err != nil {
 				return err
 			}
 			if o.Outcome != memory.OutcomeReject {
-				state = episodic.DigestStored
+				status = episodic.DigestStored
 			}
 		}
 		if err := l.close(ctx); err != nil {
@@ -191,7 +191,7 @@ func (l *ledger) commit(ctx context.Context, lease *Lease, found findings) ([]me
 			return err
 		}
 		found.charge(c)
-		err := l.endRange(ctx, c, state, found.extractor)
+		err := l.endRange(ctx, c, status, found.extractor)
 		if found.through > 0 {
 			c.Effort, c.DigestDue = episodic.Effort{LeaseID: lease.ID, LeaseToSeq: leasedTo, Attempts: lease.Attempt}, l.now.Add(workerLease)
 		}

@@ -16,8 +16,8 @@ func (a *App) BeginEffect(ctx context.Context, user, conversation, key string) (
 		if _, err := s.storeIn(ctx, conversation); err != nil {
 			return err
 		}
-		started := memory.Effect{Key: key, Conversation: conversation, State: memory.EffectStarted, BegunAt: s.now}
-		effect, effect.State = started, memory.EffectNew
+		started := memory.Effect{Key: key, Conversation: conversation, Status: memory.EffectStarted, BegunAt: s.now}
+		effect, effect.Status = started, memory.EffectNew
 		return working.SaveEffect(ctx, s.tx, s.ID, working.Effect{Effect: started, Ordinal: s.NextID()})
 	})
 	return effect, err
@@ -34,12 +34,12 @@ func (a *App) CompleteEffect(ctx context.Context, user, key, result string) erro
 		switch {
 		case effect.Ordinal == 0:
 			return errNoEffect
-		case effect.State == memory.EffectDone && effect.Result != result:
+		case effect.Status == memory.EffectDone && effect.Result != result:
 			return errEffectDone
-		case effect.State == memory.EffectDone:
+		case effect.Status == memory.EffectDone:
 			return nil
 		}
-		effect.State, effect.Result, effect.CompletedAt = memory.EffectDone, result, s.now
+		effect.Status, effect.Result, effect.CompletedAt = memory.EffectDone, result, s.now
 		return working.SaveEffect(ctx, s.tx, s.ID, effect)
 	})
 }
@@ -50,7 +50,7 @@ func (a *App) AbandonEffect(ctx context.Context, user, key string, request Reque
 		switch {
 		case effect.Ordinal == 0:
 			return errNoEffect
-		case effect.State == memory.EffectDone:
+		case effect.Status == memory.EffectDone:
 			return errEffectDone
 		}
 		return working.DeleteEffect(ctx, s.tx, s.ID, key)

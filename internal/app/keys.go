@@ -126,7 +126,7 @@ func (a *App) UpdateKey(ctx context.Context, tenant, id string, change KeyChange
 func (a *App) RotateKey(ctx context.Context, tenant, id string, grace time.Duration) (key control.Key, secret string, err error) {
 	secret = newSecret()
 	key, err = a.withKey(ctx, tenant, id, func(tx store.Tx, key *control.Key) error {
-		switch key.RotatedAt = now(); key.State(key.RotatedAt) {
+		switch key.RotatedAt = now(); key.Status(key.RotatedAt) {
 		case control.KeyRevoked:
 			return errRevokedKey
 		case control.KeyExpired:

@@ -172,9 +172,9 @@ func (a *App) fail(ctx context.Context, lease *Lease, f failure) (parked bool, e
 }
 
 // endRange records how the leased range ended, and moves past it and any later ranges that ended before it was replayed.
-func (s *scopeTx) endRange(ctx context.Context, c *episodic.Conversation, state episodic.DigestState, extractor memory.Origin) error {
+func (s *scopeTx) endRange(ctx context.Context, c *episodic.Conversation, status episodic.DigestStatus, extractor memory.Origin) error {
 	ended := episodic.Digest{
-		Conversation: c.ID, FromSeq: c.DigestedSeq + 1, ToSeq: c.LeaseToSeq, State: state, Extractor: extractor,
+		Conversation: c.ID, FromSeq: c.DigestedSeq + 1, ToSeq: c.LeaseToSeq, Status: status, Extractor: extractor,
 		Attempts: c.Attempts, Error: c.LastError, InputTokens: c.InputTokens, OutputTokens: c.OutputTokens, EndedAt: s.now,
 	}
 	if err := episodic.InsertDigest(ctx, s.tx, s.ID, ended); err != nil {

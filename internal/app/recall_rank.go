@@ -26,7 +26,7 @@ type ranking struct {
 
 func (r *recall) beginRanking(index *retrieval.Index, filter retrieval.Filter, wanted bool) ranking {
 	query := r.search
-	if query.Filter, query.Vector = filter, nil; !wanted {
+	if query.Filter = filter; !wanted {
 		query.Limit = 0
 	}
 	return ranking{index.Begin(query), index, query}

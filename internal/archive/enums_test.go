@@ -31,7 +31,7 @@ func TestEveryValueOfTheAPIsEnumsRestores(t *testing.T) {
 		"conversation.history": storedNames(pb.HistoryOwner(0)),
 		"event.role":           proto.GetExtension(role.Options(), pb.E_Rules).(*pb.FieldRules).GetIn(),
 		"summary.origin":       storedNames(pb.Origin(0)),
-		"digest.state":         storedNames(pb.DigestState(0)),
+		"digest.status":        storedNames(pb.DigestStatus(0)),
 		"fact.status":          storedNames(pb.FactStatus(0)),
 		"fact.kind":            storedNames(pb.Kind(0)),
 		"fact.source":          storedNames(pb.Source(0)),
@@ -41,7 +41,7 @@ func TestEveryValueOfTheAPIsEnumsRestores(t *testing.T) {
 		"decision.outcome":     storedNames(pb.Outcome(0)),
 		"task.status":          storedNames(pb.TaskStatus(0)),
 		"approval.status":      storedNames(pb.ApprovalStatus(0)),
-		"effect.state":         storedNames(pb.EffectState(0), "new"),
+		"effect.status":        storedNames(pb.EffectStatus(0), "new"),
 	}
 	notInTheAPI := []string{"scope.kind", "erasure.kind", "event.standing"}
 	for _, kind := range Kinds {

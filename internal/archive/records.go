@@ -64,7 +64,7 @@ var (
 	}}
 	Digest = &Kind{Type: "digest", Table: store.Digests, fields: []field{
 		f("conversation", serial), f("from_seq", ordinal), f("to_seq", count),
-		f("state", oneOf(episodic.DigestStored, episodic.DigestNothingToStore, episodic.DigestFailed, episodic.DigestCancelled)),
+		f("status", oneOf(episodic.DigestStored, episodic.DigestNothingToStore, episodic.DigestFailed, episodic.DigestCancelled)),
 		f("extractor", id), f("attempts", anyInt), f("error", text), f("input_tokens", count), f("output_tokens", count), f("ended_at", moment),
 	}}
 	Passage = &Kind{
@@ -126,7 +126,7 @@ var (
 		f("decided_by", text), f("deciding_key", text), f("denial_claimed", flag), f("created_at", moment), f("void_at", optionalTime), f("state", optionalData),
 	}}
 	effect = &Kind{Type: "effect", Table: store.Effects, fields: []field{
-		f("name", id.needed()).as("key"), f("state", oneOf(memory.EffectStarted, memory.EffectDone)), f("result", textBytes),
+		f("name", id.needed()).as("key"), f("status", oneOf(memory.EffectStarted, memory.EffectDone)), f("result", textBytes),
 		f("conversation", id), f("ordinal", serial), f("begun_at", moment), f("completed_at", optionalTime),
 	}}
 	documentKind = &Kind{Type: "document", Table: store.Documents, fields: []field{

@@ -86,7 +86,7 @@ var questions = []question{
 	{RPC: "ListConversations", Request: `{"user": "ada"}`, Holds: "concierge"},
 	{RPC: "FindConversations", Request: `{"joinKey": "run-1"}`, Holds: "monday"},
 	{RPC: "ListSummaries", Request: `{"user": "ada", "conversation": "monday"}`, Holds: "Mango"},
-	{RPC: "ListDigests", Request: `{"user": "ada"}`, Holds: "DIGEST_STATE_STORED"},
+	{RPC: "ListDigests", Request: `{"user": "ada"}`, Holds: "DIGEST_STATUS_STORED"},
 	{RPC: "ListFacts", Request: `{"user": "ada"}`, Holds: "conflictsWith"},
 	{RPC: "ListFacts", Request: `{"user": "ada", "statuses": ["FACT_STATUS_SUPERSEDED"]}`, Holds: "Oslo"},
 	{RPC: "ListFacts", Request: `{"user": "ada", "validAt": "2024-03-01T00:00:00Z"}`, Holds: "Oslo"},

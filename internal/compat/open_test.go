@@ -74,7 +74,7 @@ func carryOn(t *testing.T, agent, admin caller) {
 	assert.NotContains(t, facts, "Lima")
 	assert.Contains(t, ask(admin, "Recall", `{"user": "ada", "query": "Nairobi", "tiers": ["TIER_EPISODIC"], "limit": 1}`), "I moved to Nairobi.")
 
-	assert.Contains(t, ask(agent, "BeginEffect", `{"user": "ada", "conversation": "friday", "key": "charge"}`), "EFFECT_STATE_DONE")
+	assert.Contains(t, ask(agent, "BeginEffect", `{"user": "ada", "conversation": "friday", "key": "charge"}`), "EFFECT_STATUS_DONE")
 	agent.call("PutCheckpoint", `{"user": "ada", "checkpoint": {"thread": "graph", "id": "step-2", "parentId": "step-1", "channels": [{"name": "messages", "version": "1"}]}}`)
 	assert.Contains(t, ask(admin, "GetCheckpoint", `{"user": "ada", "thread": "graph", "id": "step-2"}`), largePayload)
 

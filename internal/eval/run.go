@@ -164,7 +164,7 @@ func describeServer(ctx context.Context, c *client.Client, report *Report) error
 	}
 	report.Model, report.Extractor = cmp.Or(status.GetModel(), server.NoModel), lower(status.GetExtractor(), "ORIGIN_")
 	report.LLMInputTokens, report.LLMOutputTokens = status.GetLlmInputTokens(), status.GetLlmOutputTokens()
-	for digest, err := range c.Digests(ctx, &pb.ListDigestsRequest{State: pb.DigestState_DIGEST_STATE_FAILED}) {
+	for digest, err := range c.Digests(ctx, &pb.ListDigestsRequest{Status: pb.DigestStatus_DIGEST_STATUS_FAILED}) {
 		if err != nil {
 			return err
 		}

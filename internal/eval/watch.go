@@ -23,7 +23,7 @@ func watchLLM(ctx context.Context, c *client.Client) error {
 		// A call that fails here has nothing to add: the players' calls fail too.
 		digests, _ := c.ListDigests(ctx, &pb.ListDigestsRequest{})
 		for _, digest := range digests.GetDigests() {
-			if digest.GetState() != pb.DigestState_DIGEST_STATE_FAILED {
+			if digest.GetStatus() != pb.DigestStatus_DIGEST_STATUS_FAILED {
 				return nil
 			}
 		}

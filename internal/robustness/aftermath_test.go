@@ -58,7 +58,7 @@ func digestsOf(t *testing.T, c *client.Client, log history.Op) history.Conversat
 	for d, err := range c.Digests(t.Context(), &pb.ListDigestsRequest{User: log.User}) {
 		require.NoError(t, err)
 		if d.Conversation == log.Object {
-			parked := d.State != pb.DigestState_DIGEST_STATE_STORED && d.State != pb.DigestState_DIGEST_STATE_NOTHING_TO_STORE
+			parked := d.Status != pb.DigestStatus_DIGEST_STATUS_STORED && d.Status != pb.DigestStatus_DIGEST_STATUS_NOTHING_TO_STORE
 			found.Digests = append(found.Digests, history.Digest{From: d.FromSeq, To: d.ToSeq, Parked: parked})
 		}
 	}

@@ -37,7 +37,7 @@ var (
 		pb.ApprovalStatus_APPROVAL_STATUS_GRANTED: history.Granted,
 		pb.ApprovalStatus_APPROVAL_STATUS_CLAIMED: history.Claimed,
 	}
-	effectStatuses = map[pb.EffectState]string{pb.EffectState_EFFECT_STATE_STARTED: history.Started, pb.EffectState_EFFECT_STATE_DONE: history.Completed}
+	effectStatuses = map[pb.EffectStatus]string{pb.EffectStatus_EFFECT_STATUS_STARTED: history.Started, pb.EffectStatus_EFFECT_STATUS_DONE: history.Completed}
 )
 
 // send makes one try. A read leaves in the request what a write that follows it must name.
@@ -171,7 +171,7 @@ func (r *request) onEffect(ctx context.Context, c *client.Client, answer *histor
 	switch r.Kind {
 	case history.Begin:
 		got, err := c.BeginEffect(ctx, &pb.BeginEffectRequest{User: r.User, Conversation: workConversation, Key: r.Object})
-		if got.GetState() != pb.EffectState_EFFECT_STATE_NEW {
+		if got.GetStatus() != pb.EffectStatus_EFFECT_STATUS_NEW {
 			answer.Outcome = history.Refused
 		}
 		return err
@@ -182,7 +182,7 @@ func (r *request) onEffect(ctx context.Context, c *client.Client, answer *histor
 		got, err := c.ListEffects(ctx, &pb.ListEffectsRequest{User: r.User})
 		for _, effect := range got.GetEffects() {
 			if effect.Key == r.Object {
-				answer.Seen, answer.Status = markersIn(effect.Result), effectStatuses[effect.State]
+				answer.Seen, answer.Status = markersIn(effect.Result), effectStatuses[effect.Status]
 			}
 		}
 		return err

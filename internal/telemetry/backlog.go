@@ -40,7 +40,7 @@ func (t *Telemetry) WatchBacklog(read func(context.Context) (Backlog, error)) {
 		age      = g.add(gauge, "backlog_age_seconds", "How long ago the oldest of them arrived.", "work")
 		erasures = g.add(gauge, "erasures_unfinished", "Scopes whose erased rows are hidden but not yet purged and scrubbed.")
 		retrying = g.add(gauge, "digests_retrying", "Conversations whose latest attempt at a digest failed.")
-		parked   = g.add(gauge, "digests_parked", "Ranges that are not tried again until they are replayed.", "state")
+		parked   = g.add(gauge, "digests_parked", "Ranges that are not tried again until they are replayed.", "status")
 		cache    = backlogCache{read: read}
 	)
 	g.collect = func(out chan<- prometheus.Metric) {

@@ -87,7 +87,7 @@ def test_a_key_reaches_only_its_user_and_its_spaces(server, client, user):
 def test_a_key_is_rotated_limited_and_audited(server, client, user):
     created = client.create_key("agent", ttl=timedelta(days=1))
     rotated = client.rotate_key(created.key.id, grace_period=timedelta(hours=1))
-    assert rotated.key.state == "rotating" and rotated.secret != created.secret
+    assert rotated.key.status == "rotating" and rotated.secret != created.secret
     limited = client.update_key(created.key.id, never_expire=True, rate_limit=RateLimit(calls_per_minute=1))
     assert created.key.expire_time and not limited.expire_time
 

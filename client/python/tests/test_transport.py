@@ -60,7 +60,7 @@ def test_beginning_an_effect_is_never_retried(proxy, proxied, user):
     proxy.lose_next_reply = True
     with pytest.raises(carryover.UnavailableError):
         proxied.begin_effect(user, "c", "refund")
-    assert [effect.state for effect in proxied.list_effects(user)] == ["started"]
+    assert [effect.status for effect in proxied.list_effects(user)] == ["started"]
 
 
 async def test_a_rate_limit_is_waited_out_even_by_a_call_that_is_never_retried(sqlite_server, user):

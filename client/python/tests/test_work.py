@@ -46,7 +46,7 @@ def test_an_effect_goes_ahead_once(client, user):
     client.abandon_effect(user, "refund")
     assert client.begin_effect(user, "c", "refund")
     client.complete_effect(user, "refund", "receipt 7")
-    assert client.begin_effect(user, "c", "refund") == carryover.Begun(state="done", result="receipt 7")
+    assert client.begin_effect(user, "c", "refund") == carryover.Begun(status="done", result="receipt 7")
 
 
 def test_documents(client, user):

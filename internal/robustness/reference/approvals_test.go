@@ -118,7 +118,7 @@ func (u *user) checkApprovals(t *rapid.T) {
 }
 
 func describeEffect(e *pb.Effect) string {
-	return fmt.Sprint(e.Key, " ", e.Conversation, " ", e.State, " ", e.Result)
+	return fmt.Sprint(e.Key, " ", e.Conversation, " ", e.Status, " ", e.Result)
 }
 
 func (u *user) changeEffect(t *rapid.T) {
@@ -127,24 +127,24 @@ func (u *user) changeEffect(t *rapid.T) {
 	if at >= 0 {
 		known = u.effects[at]
 	}
-	exists, done := unless(known != nil, codes.NotFound), known.GetState() == pb.EffectState_EFFECT_STATE_DONE
+	exists, done := unless(known != nil, codes.NotFound), known.GetStatus() == pb.EffectStatus_EFFECT_STATUS_DONE
 	switch oneOf(t, "change", "begin", "complete", "abandon") {
 	case "begin":
 		conversation := anyConversation(t)
 		got, err := u.client.BeginEffect(u.ctx, &pb.BeginEffectRequest{User: u.name, Conversation: conversation, Key: key})
 		require.NoError(t, err)
-		require.Equal(t, cmp.Or(known.GetState(), pb.EffectState_EFFECT_STATE_NEW), got.State)
+		require.Equal(t, cmp.Or(known.GetStatus(), pb.EffectStatus_EFFECT_STATUS_NEW), got.Status)
 		require.Equal(t, known.GetResult(), got.Result)
 		if known == nil {
 			u.enter(conversation)
-			u.effects = slices.Insert(u.effects, 0, &pb.Effect{Key: key, Conversation: conversation, State: pb.EffectState_EFFECT_STATE_STARTED})
+			u.effects = slices.Insert(u.effects, 0, &pb.Effect{Key: key, Conversation: conversation, Status: pb.EffectStatus_EFFECT_STATUS_STARTED})
 		}
 	case "complete":
 		result := oneOf(t, "result", "sent", "")
 		_, err := u.client.CompleteEffect(u.ctx, &pb.CompleteEffectRequest{User: u.name, Key: key, Result: result})
 		require.Equal(t, cmp.Or(exists, unless(!done || known.Result == result, codes.FailedPrecondition)), status.Code(err), err)
 		if err == nil {
-			known.State, known.Result = pb.EffectState_EFFECT_STATE_DONE, result
+			known.Status, known.Result = pb.EffectStatus_EFFECT_STATUS_DONE, result
 		}
 	default:
 		req := &pb.AbandonEffectRequest{User: u.name, Key: key, RequestId: unique("request")}

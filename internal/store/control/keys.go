@@ -44,19 +44,19 @@ type Key struct {
 	RevokedAt   time.Time
 }
 
-// KeyState says whether a key works.
-type KeyState string
+// KeyStatus says whether a key works.
+type KeyStatus string
 
 // The states of a key.
 const (
-	KeyActive   KeyState = "active"
-	KeyRotating KeyState = "rotating" // its previous secret works too
-	KeyExpired  KeyState = "expired"
-	KeyRevoked  KeyState = "revoked"
+	KeyActive   KeyStatus = "active"
+	KeyRotating KeyStatus = "rotating" // its previous secret works too
+	KeyExpired  KeyStatus = "expired"
+	KeyRevoked  KeyStatus = "revoked"
 )
 
-// State is the key's state at a time.
-func (k Key) State(at time.Time) KeyState {
+// Status is the key's status at a time.
+func (k Key) Status(at time.Time) KeyStatus {
 	switch {
 	case !k.RevokedAt.IsZero():
 		return KeyRevoked
@@ -82,7 +82,7 @@ func InsertKey(ctx context.Context, tx store.Tx, key Key, hash []byte) error {
 	return tx.Exec(ctx, "INSERT INTO api_keys ("+keyColumns+", hash) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", append(key.fields(), hash)...)
 }
 
-// KeyByHash finds the key, in any state, whose current or previous secret has this hash.
+// KeyByHash finds the key, in any status, whose current or previous secret has this hash.
 func KeyByHash(ctx context.Context, tx store.Tx, hash []byte) (key Key, previous, found bool, err error) {
 	found, err = tx.Row(ctx, append(key.fields(), &previous), "SELECT "+keyColumns+", hash <> ? FROM api_keys WHERE hash = ? OR previous_hash = ?", hash, hash, hash)
 	return key, previous, found, err

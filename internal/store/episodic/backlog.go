@@ -68,10 +68,10 @@ type ListedDigest struct {
 	Digest
 }
 
-// ListDigests lists ended digests, in one state if it is set.
-func ListDigests(ctx context.Context, tx store.Tx, among Selection, state DigestState, after Ref, afterSeq int64, limit int) ([]ListedDigest, error) {
+// ListDigests lists ended digests, in one status if it is set.
+func ListDigests(ctx context.Context, tx store.Tx, among Selection, status DigestStatus, after Ref, afterSeq int64, limit int) ([]ListedDigest, error) {
 	f := among.filter()
-	f.And(state != "", "state = ?", state)
+	f.And(status != "", "status = ?", status)
 	f.Then("AND (scope_id, conversation, from_seq) > (?, ?, ?) ORDER BY scope_id, conversation, from_seq LIMIT ?",
 		after.Scope, after.Conversation, afterSeq, limit)
 	return store.Query(ctx, tx, func(d *ListedDigest) []any {
@@ -99,7 +99,7 @@ func Total(ctx context.Context, tx store.Tx, tenant string) (t Totals, err error
 		return t, err
 	}
 	_, err = tx.Row(ctx, []any{&t.FailedDigests, &t.InputTokens, &t.OutputTokens},
-		`SELECT COUNT(*) FILTER (WHERE state = 'failed'), COALESCE(SUM(input_tokens), 0), COALESCE(SUM(output_tokens), 0)
+		`SELECT COUNT(*) FILTER (WHERE status = 'failed'), COALESCE(SUM(input_tokens), 0), COALESCE(SUM(output_tokens), 0)
 		FROM digests`+directory+" AND tenant = ?", tenant)
 	t.InputTokens += unfinishedInput
 	t.OutputTokens += unfinishedOutput

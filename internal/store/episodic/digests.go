@@ -8,24 +8,24 @@ import (
 	"github.com/carryover-memory/carryover/memory"
 )
 
-// DigestState is how a digest ended.
-type DigestState string
+// DigestStatus is how a digest ended.
+type DigestStatus string
 
 // The ways in which a digest ends. A failed or cancelled one is parked until it is replayed.
 const (
-	DigestStored         DigestState = "stored"
-	DigestNothingToStore DigestState = "nothing_to_store"
-	DigestFailed         DigestState = "failed"
-	DigestCancelled      DigestState = "cancelled"
+	DigestStored         DigestStatus = "stored"
+	DigestNothingToStore DigestStatus = "nothing_to_store"
+	DigestFailed         DigestStatus = "failed"
+	DigestCancelled      DigestStatus = "cancelled"
 )
 
-const parked = "state IN ('failed', 'cancelled')"
+const parked = "status IN ('failed', 'cancelled')"
 
 // Digest records a range whose digest has ended.
 type Digest struct {
 	Conversation              int64
 	FromSeq, ToSeq            int64
-	State                     DigestState
+	Status                    DigestStatus
 	Extractor                 memory.Origin
 	Attempts                  int
 	Error                     string
@@ -35,10 +35,10 @@ type Digest struct {
 
 var digests = store.Rows[Digest]{
 	Table:   store.Digests,
-	Columns: "conversation, from_seq, to_seq, state, extractor, attempts, error, input_tokens, output_tokens, ended_at",
+	Columns: "conversation, from_seq, to_seq, status, extractor, attempts, error, input_tokens, output_tokens, ended_at",
 	Fields: func(d *Digest) []any {
 		return []any{
-			&d.Conversation, &d.FromSeq, &d.ToSeq, &d.State, &d.Extractor, &d.Attempts, &d.Error,
+			&d.Conversation, &d.FromSeq, &d.ToSeq, &d.Status, &d.Extractor, &d.Attempts, &d.Error,
 			&d.InputTokens, &d.OutputTokens, store.Time(&d.EndedAt),
 		}
 	},

@@ -49,8 +49,8 @@ func Read(ctx context.Context, tx store.Tx) (w Work, err error) {
 		FROM (SELECT last_error FROM conversations WHERE digested_seq < last_seq LIMIT ?) waiting`, RowLimit); err != nil {
 		return w, err
 	}
-	_, err = tx.Row(ctx, []any{&w.Failed, &w.Cancelled}, `SELECT COUNT(*) FILTER (WHERE state = 'failed'), COUNT(*) FILTER (WHERE state = 'cancelled')
-		FROM (SELECT state FROM digests WHERE state IN ('failed', 'cancelled') LIMIT ?) parked`, RowLimit)
+	_, err = tx.Row(ctx, []any{&w.Failed, &w.Cancelled}, `SELECT COUNT(*) FILTER (WHERE status = 'failed'), COUNT(*) FILTER (WHERE status = 'cancelled')
+		FROM (SELECT status FROM digests WHERE status IN ('failed', 'cancelled') LIMIT ?) parked`, RowLimit)
 	return w, err
 }
 

@@ -21,7 +21,7 @@ func primePlanner(ctx context.Context, tx store.Tx) error {
 					WHEN i."unique" AND c.seqno = (SELECT MAX(seqno) FROM pragma_index_info(i.name)) THEN 1
 					WHEN c.name IN ('scope_id', 'tenant') AND i.partial AND NOT i."unique" THEN 10
 					WHEN c.name IN ('scope_id', 'tenant') THEN 20000
-					WHEN c.name IN ('conversation', 'status', 'state', 'kind') THEN CASE WHEN i.partial AND NOT i."unique" THEN 5 ELSE 500 END
+					WHEN c.name IN ('conversation', 'status', 'kind') THEN CASE WHEN i.partial AND NOT i."unique" THEN 5 ELSE 500 END
 					ELSE 2 END, '' ORDER BY c.seqno)
 				FROM pragma_index_info(i.name) c) || ' noskipscan'
 		FROM pragma_table_list t, pragma_index_list(t.name) i WHERE t.schema = 'main' AND t.name NOT LIKE 'sqlite%';

@@ -15,9 +15,9 @@ type Effect struct {
 
 var effects = store.Rows[Effect]{
 	Table:   store.Effects,
-	Columns: "name, ordinal, conversation, state, begun_at, completed_at, result",
+	Columns: "name, ordinal, conversation, status, begun_at, completed_at, result",
 	Fields: func(e *Effect) []any {
-		return []any{&e.Key, &e.Ordinal, &e.Conversation, &e.State, store.Time(&e.BegunAt), store.Time(&e.CompletedAt), store.Bytes(&e.Result)}
+		return []any{&e.Key, &e.Ordinal, &e.Conversation, &e.Status, store.Time(&e.BegunAt), store.Time(&e.CompletedAt), store.Bytes(&e.Result)}
 	},
 }
 
@@ -38,7 +38,7 @@ func DeleteEffect(ctx context.Context, tx store.Tx, scope store.ScopeID, key str
 
 // ListEffects lists effects, the last begun first. It stops once their results pass maxBytes, with the one that did.
 func ListEffects(ctx context.Context, tx store.Tx, scope store.ScopeID, listing Listing, maxBytes, limit int) (listed []Effect, err error) {
-	f := listing.filter("state", limit)
+	f := listing.filter("status", limit)
 	err = effects.Each(ctx, tx, scope, func(e Effect) error {
 		listed = append(listed, e)
 		if maxBytes -= len(e.Result); maxBytes < 0 {

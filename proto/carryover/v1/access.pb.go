@@ -23,60 +23,60 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-type KeyState int32
+type KeyStatus int32
 
 const (
-	KeyState_KEY_STATE_UNSPECIFIED KeyState = 0
-	KeyState_KEY_STATE_ACTIVE      KeyState = 1
+	KeyStatus_KEY_STATUS_UNSPECIFIED KeyStatus = 0
+	KeyStatus_KEY_STATUS_ACTIVE      KeyStatus = 1
 	// It is active, and its previous secret still works too.
-	KeyState_KEY_STATE_ROTATING KeyState = 2
+	KeyStatus_KEY_STATUS_ROTATING KeyStatus = 2
 	// UpdateKey can extend it.
-	KeyState_KEY_STATE_EXPIRED KeyState = 3
-	KeyState_KEY_STATE_REVOKED KeyState = 4
+	KeyStatus_KEY_STATUS_EXPIRED KeyStatus = 3
+	KeyStatus_KEY_STATUS_REVOKED KeyStatus = 4
 )
 
-// Enum value maps for KeyState.
+// Enum value maps for KeyStatus.
 var (
-	KeyState_name = map[int32]string{
-		0: "KEY_STATE_UNSPECIFIED",
-		1: "KEY_STATE_ACTIVE",
-		2: "KEY_STATE_ROTATING",
-		3: "KEY_STATE_EXPIRED",
-		4: "KEY_STATE_REVOKED",
+	KeyStatus_name = map[int32]string{
+		0: "KEY_STATUS_UNSPECIFIED",
+		1: "KEY_STATUS_ACTIVE",
+		2: "KEY_STATUS_ROTATING",
+		3: "KEY_STATUS_EXPIRED",
+		4: "KEY_STATUS_REVOKED",
 	}
-	KeyState_value = map[string]int32{
-		"KEY_STATE_UNSPECIFIED": 0,
-		"KEY_STATE_ACTIVE":      1,
-		"KEY_STATE_ROTATING":    2,
-		"KEY_STATE_EXPIRED":     3,
-		"KEY_STATE_REVOKED":     4,
+	KeyStatus_value = map[string]int32{
+		"KEY_STATUS_UNSPECIFIED": 0,
+		"KEY_STATUS_ACTIVE":      1,
+		"KEY_STATUS_ROTATING":    2,
+		"KEY_STATUS_EXPIRED":     3,
+		"KEY_STATUS_REVOKED":     4,
 	}
 )
 
-func (x KeyState) Enum() *KeyState {
-	p := new(KeyState)
+func (x KeyStatus) Enum() *KeyStatus {
+	p := new(KeyStatus)
 	*p = x
 	return p
 }
 
-func (x KeyState) String() string {
+func (x KeyStatus) String() string {
 	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
 }
 
-func (KeyState) Descriptor() protoreflect.EnumDescriptor {
+func (KeyStatus) Descriptor() protoreflect.EnumDescriptor {
 	return file_carryover_v1_access_proto_enumTypes[0].Descriptor()
 }
 
-func (KeyState) Type() protoreflect.EnumType {
+func (KeyStatus) Type() protoreflect.EnumType {
 	return &file_carryover_v1_access_proto_enumTypes[0]
 }
 
-func (x KeyState) Number() protoreflect.EnumNumber {
+func (x KeyStatus) Number() protoreflect.EnumNumber {
 	return protoreflect.EnumNumber(x)
 }
 
-// Deprecated: Use KeyState.Descriptor instead.
-func (KeyState) EnumDescriptor() ([]byte, []int) {
+// Deprecated: Use KeyStatus.Descriptor instead.
+func (KeyStatus) EnumDescriptor() ([]byte, []int) {
 	return file_carryover_v1_access_proto_rawDescGZIP(), []int{0}
 }
 
@@ -199,7 +199,7 @@ type Key struct {
 	Grants     []*Grant               `protobuf:"bytes,6,rep,name=grants,proto3" json:"grants,omitempty"`
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	RevokeTime *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=revoke_time,json=revokeTime,proto3" json:"revoke_time,omitempty"`
-	State      KeyState               `protobuf:"varint,9,opt,name=state,proto3,enum=carryover.v1.KeyState" json:"state,omitempty"`
+	Status     KeyStatus              `protobuf:"varint,9,opt,name=status,proto3,enum=carryover.v1.KeyStatus" json:"status,omitempty"`
 	// Unset means never.
 	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
 	// Unset means none.
@@ -297,11 +297,11 @@ func (x *Key) GetRevokeTime() *timestamppb.Timestamp {
 	return nil
 }
 
-func (x *Key) GetState() KeyState {
+func (x *Key) GetStatus() KeyStatus {
 	if x != nil {
-		return x.State
+		return x.Status
 	}
-	return KeyState_KEY_STATE_UNSPECIFIED
+	return KeyStatus_KEY_STATUS_UNSPECIFIED
 }
 
 func (x *Key) GetExpireTime() *timestamppb.Timestamp {
@@ -1324,7 +1324,7 @@ const file_carryover_v1_access_proto_rawDesc = "" +
 	"\x05write\x18\x02 \x01(\bR\x05write\"K\n" +
 	"\tRateLimit\x12(\n" +
 	"\x10calls_per_minute\x18\x01 \x01(\x05R\x0ecallsPerMinute\x12\x14\n" +
-	"\x05burst\x18\x02 \x01(\x05R\x05burst\"\xb2\x04\n" +
+	"\x05burst\x18\x02 \x01(\x05R\x05burst\"\xb5\x04\n" +
 	"\x03Key\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1335,8 +1335,8 @@ const file_carryover_v1_access_proto_rawDesc = "" +
 	"\vcreate_time\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12;\n" +
 	"\vrevoke_time\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"revokeTime\x12,\n" +
-	"\x05state\x18\t \x01(\x0e2\x16.carryover.v1.KeyStateR\x05state\x12;\n" +
+	"revokeTime\x12/\n" +
+	"\x06status\x18\t \x01(\x0e2\x17.carryover.v1.KeyStatusR\x06status\x12;\n" +
 	"\vexpire_time\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"expireTime\x126\n" +
@@ -1426,13 +1426,13 @@ const file_carryover_v1_access_proto_rawDesc = "" +
 	" \x01(\tR\tpageToken\"v\n" +
 	"\x18ListAuditEntriesResponse\x122\n" +
 	"\aentries\x18\x01 \x03(\v2\x18.carryover.v1.AuditEntryR\aentries\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken*\x81\x01\n" +
-	"\bKeyState\x12\x19\n" +
-	"\x15KEY_STATE_UNSPECIFIED\x10\x00\x12\x14\n" +
-	"\x10KEY_STATE_ACTIVE\x10\x01\x12\x16\n" +
-	"\x12KEY_STATE_ROTATING\x10\x02\x12\x15\n" +
-	"\x11KEY_STATE_EXPIRED\x10\x03\x12\x15\n" +
-	"\x11KEY_STATE_REVOKED\x10\x042\xff\x03\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken*\x87\x01\n" +
+	"\tKeyStatus\x12\x1a\n" +
+	"\x16KEY_STATUS_UNSPECIFIED\x10\x00\x12\x15\n" +
+	"\x11KEY_STATUS_ACTIVE\x10\x01\x12\x17\n" +
+	"\x13KEY_STATUS_ROTATING\x10\x02\x12\x16\n" +
+	"\x12KEY_STATUS_EXPIRED\x10\x03\x12\x16\n" +
+	"\x12KEY_STATUS_REVOKED\x10\x042\xff\x03\n" +
 	"\rAccessService\x12L\n" +
 	"\tCreateKey\x12\x1e.carryover.v1.CreateKeyRequest\x1a\x1f.carryover.v1.CreateKeyResponse\x12N\n" +
 	"\bListKeys\x12\x1d.carryover.v1.ListKeysRequest\x1a\x1e.carryover.v1.ListKeysResponse\"\x03\x90\x02\x01\x12L\n" +
@@ -1456,7 +1456,7 @@ func file_carryover_v1_access_proto_rawDescGZIP() []byte {
 var file_carryover_v1_access_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_carryover_v1_access_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_carryover_v1_access_proto_goTypes = []any{
-	(KeyState)(0),                    // 0: carryover.v1.KeyState
+	(KeyStatus)(0),                   // 0: carryover.v1.KeyStatus
 	(*Grant)(nil),                    // 1: carryover.v1.Grant
 	(*RateLimit)(nil),                // 2: carryover.v1.RateLimit
 	(*Key)(nil),                      // 3: carryover.v1.Key
@@ -1480,7 +1480,7 @@ var file_carryover_v1_access_proto_depIdxs = []int32{
 	1,  // 0: carryover.v1.Key.grants:type_name -> carryover.v1.Grant
 	17, // 1: carryover.v1.Key.create_time:type_name -> google.protobuf.Timestamp
 	17, // 2: carryover.v1.Key.revoke_time:type_name -> google.protobuf.Timestamp
-	0,  // 3: carryover.v1.Key.state:type_name -> carryover.v1.KeyState
+	0,  // 3: carryover.v1.Key.status:type_name -> carryover.v1.KeyStatus
 	17, // 4: carryover.v1.Key.expire_time:type_name -> google.protobuf.Timestamp
 	2,  // 5: carryover.v1.Key.rate_limit:type_name -> carryover.v1.RateLimit
 	17, // 6: carryover.v1.Key.rotate_time:type_name -> google.protobuf.Timestamp

@@ -37,7 +37,7 @@ const (
 type AccessServiceClient interface {
 	// CreateKey returns the secret once. Only its hash is kept.
 	CreateKey(ctx context.Context, in *CreateKeyRequest, opts ...grpc.CallOption) (*CreateKeyResponse, error)
-	// ListKeys lists a tenant's keys in every state, oldest first.
+	// ListKeys lists a tenant's keys of every status, oldest first.
 	ListKeys(ctx context.Context, in *ListKeysRequest, opts ...grpc.CallOption) (*ListKeysResponse, error)
 	// RevokeKey ends a key for good, and voids the unclaimed approvals that it granted.
 	RevokeKey(ctx context.Context, in *RevokeKeyRequest, opts ...grpc.CallOption) (*RevokeKeyResponse, error)
@@ -127,7 +127,7 @@ func (c *accessServiceClient) ListAuditEntries(ctx context.Context, in *ListAudi
 type AccessServiceServer interface {
 	// CreateKey returns the secret once. Only its hash is kept.
 	CreateKey(context.Context, *CreateKeyRequest) (*CreateKeyResponse, error)
-	// ListKeys lists a tenant's keys in every state, oldest first.
+	// ListKeys lists a tenant's keys of every status, oldest first.
 	ListKeys(context.Context, *ListKeysRequest) (*ListKeysResponse, error)
 	// RevokeKey ends a key for good, and voids the unclaimed approvals that it granted.
 	RevokeKey(context.Context, *RevokeKeyRequest) (*RevokeKeyResponse, error)

@@ -78,60 +78,60 @@ func (ModelState) EnumDescriptor() ([]byte, []int) {
 	return file_carryover_v1_admin_proto_rawDescGZIP(), []int{0}
 }
 
-type DigestState int32
+type DigestStatus int32
 
 const (
-	DigestState_DIGEST_STATE_UNSPECIFIED DigestState = 0
+	DigestStatus_DIGEST_STATUS_UNSPECIFIED DigestStatus = 0
 	// At least one fact was stored, reinforced or held.
-	DigestState_DIGEST_STATE_STORED           DigestState = 1
-	DigestState_DIGEST_STATE_NOTHING_TO_STORE DigestState = 2
+	DigestStatus_DIGEST_STATUS_STORED           DigestStatus = 1
+	DigestStatus_DIGEST_STATUS_NOTHING_TO_STORE DigestStatus = 2
 	// Every attempt failed. The range is parked until it is replayed.
-	DigestState_DIGEST_STATE_FAILED    DigestState = 3
-	DigestState_DIGEST_STATE_CANCELLED DigestState = 4
+	DigestStatus_DIGEST_STATUS_FAILED    DigestStatus = 3
+	DigestStatus_DIGEST_STATUS_CANCELLED DigestStatus = 4
 )
 
-// Enum value maps for DigestState.
+// Enum value maps for DigestStatus.
 var (
-	DigestState_name = map[int32]string{
-		0: "DIGEST_STATE_UNSPECIFIED",
-		1: "DIGEST_STATE_STORED",
-		2: "DIGEST_STATE_NOTHING_TO_STORE",
-		3: "DIGEST_STATE_FAILED",
-		4: "DIGEST_STATE_CANCELLED",
+	DigestStatus_name = map[int32]string{
+		0: "DIGEST_STATUS_UNSPECIFIED",
+		1: "DIGEST_STATUS_STORED",
+		2: "DIGEST_STATUS_NOTHING_TO_STORE",
+		3: "DIGEST_STATUS_FAILED",
+		4: "DIGEST_STATUS_CANCELLED",
 	}
-	DigestState_value = map[string]int32{
-		"DIGEST_STATE_UNSPECIFIED":      0,
-		"DIGEST_STATE_STORED":           1,
-		"DIGEST_STATE_NOTHING_TO_STORE": 2,
-		"DIGEST_STATE_FAILED":           3,
-		"DIGEST_STATE_CANCELLED":        4,
+	DigestStatus_value = map[string]int32{
+		"DIGEST_STATUS_UNSPECIFIED":      0,
+		"DIGEST_STATUS_STORED":           1,
+		"DIGEST_STATUS_NOTHING_TO_STORE": 2,
+		"DIGEST_STATUS_FAILED":           3,
+		"DIGEST_STATUS_CANCELLED":        4,
 	}
 )
 
-func (x DigestState) Enum() *DigestState {
-	p := new(DigestState)
+func (x DigestStatus) Enum() *DigestStatus {
+	p := new(DigestStatus)
 	*p = x
 	return p
 }
 
-func (x DigestState) String() string {
+func (x DigestStatus) String() string {
 	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
 }
 
-func (DigestState) Descriptor() protoreflect.EnumDescriptor {
+func (DigestStatus) Descriptor() protoreflect.EnumDescriptor {
 	return file_carryover_v1_admin_proto_enumTypes[1].Descriptor()
 }
 
-func (DigestState) Type() protoreflect.EnumType {
+func (DigestStatus) Type() protoreflect.EnumType {
 	return &file_carryover_v1_admin_proto_enumTypes[1]
 }
 
-func (x DigestState) Number() protoreflect.EnumNumber {
+func (x DigestStatus) Number() protoreflect.EnumNumber {
 	return protoreflect.EnumNumber(x)
 }
 
-// Deprecated: Use DigestState.Descriptor instead.
-func (DigestState) EnumDescriptor() ([]byte, []int) {
+// Deprecated: Use DigestStatus.Descriptor instead.
+func (DigestStatus) EnumDescriptor() ([]byte, []int) {
 	return file_carryover_v1_admin_proto_rawDescGZIP(), []int{1}
 }
 
@@ -892,7 +892,7 @@ type Digest struct {
 	Conversation string                 `protobuf:"bytes,2,opt,name=conversation,proto3" json:"conversation,omitempty"`
 	FromSeq      int64                  `protobuf:"varint,3,opt,name=from_seq,json=fromSeq,proto3" json:"from_seq,omitempty"`
 	ToSeq        int64                  `protobuf:"varint,4,opt,name=to_seq,json=toSeq,proto3" json:"to_seq,omitempty"`
-	State        DigestState            `protobuf:"varint,5,opt,name=state,proto3,enum=carryover.v1.DigestState" json:"state,omitempty"`
+	Status       DigestStatus           `protobuf:"varint,5,opt,name=status,proto3,enum=carryover.v1.DigestStatus" json:"status,omitempty"`
 	Extractor    Origin                 `protobuf:"varint,6,opt,name=extractor,proto3,enum=carryover.v1.Origin" json:"extractor,omitempty"`
 	Attempts     int32                  `protobuf:"varint,7,opt,name=attempts,proto3" json:"attempts,omitempty"`
 	Error        string                 `protobuf:"bytes,8,opt,name=error,proto3" json:"error,omitempty"`
@@ -962,11 +962,11 @@ func (x *Digest) GetToSeq() int64 {
 	return 0
 }
 
-func (x *Digest) GetState() DigestState {
+func (x *Digest) GetStatus() DigestStatus {
 	if x != nil {
-		return x.State
+		return x.Status
 	}
-	return DigestState_DIGEST_STATE_UNSPECIFIED
+	return DigestStatus_DIGEST_STATUS_UNSPECIFIED
 }
 
 func (x *Digest) GetExtractor() Origin {
@@ -1014,10 +1014,10 @@ func (x *Digest) GetEndTime() *timestamppb.Timestamp {
 type ListDigestsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Empty means every user.
-	User          string      `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
-	State         DigestState `protobuf:"varint,2,opt,name=state,proto3,enum=carryover.v1.DigestState" json:"state,omitempty"`
-	PageSize      int32       `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
-	PageToken     string      `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	User          string       `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
+	Status        DigestStatus `protobuf:"varint,2,opt,name=status,proto3,enum=carryover.v1.DigestStatus" json:"status,omitempty"`
+	PageSize      int32        `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken     string       `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1059,11 +1059,11 @@ func (x *ListDigestsRequest) GetUser() string {
 	return ""
 }
 
-func (x *ListDigestsRequest) GetState() DigestState {
+func (x *ListDigestsRequest) GetStatus() DigestStatus {
 	if x != nil {
-		return x.State
+		return x.Status
 	}
-	return DigestState_DIGEST_STATE_UNSPECIFIED
+	return DigestStatus_DIGEST_STATUS_UNSPECIFIED
 }
 
 func (x *ListDigestsRequest) GetPageSize() int32 {
@@ -1400,23 +1400,23 @@ const file_carryover_v1_admin_proto_rawDesc = "" +
 	"page_token\x18\x03 \x01(\tR\tpageToken\"n\n" +
 	"\x13ListBacklogResponse\x12/\n" +
 	"\abacklog\x18\x01 \x03(\v2\x15.carryover.v1.BacklogR\abacklog\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x88\x03\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x8b\x03\n" +
 	"\x06Digest\x12\x12\n" +
 	"\x04user\x18\x01 \x01(\tR\x04user\x12\"\n" +
 	"\fconversation\x18\x02 \x01(\tR\fconversation\x12\x19\n" +
 	"\bfrom_seq\x18\x03 \x01(\x03R\afromSeq\x12\x15\n" +
-	"\x06to_seq\x18\x04 \x01(\x03R\x05toSeq\x12/\n" +
-	"\x05state\x18\x05 \x01(\x0e2\x19.carryover.v1.DigestStateR\x05state\x122\n" +
+	"\x06to_seq\x18\x04 \x01(\x03R\x05toSeq\x122\n" +
+	"\x06status\x18\x05 \x01(\x0e2\x1a.carryover.v1.DigestStatusR\x06status\x122\n" +
 	"\textractor\x18\x06 \x01(\x0e2\x14.carryover.v1.OriginR\textractor\x12\x1a\n" +
 	"\battempts\x18\a \x01(\x05R\battempts\x12\x14\n" +
 	"\x05error\x18\b \x01(\tR\x05error\x12!\n" +
 	"\finput_tokens\x18\t \x01(\x03R\vinputTokens\x12#\n" +
 	"\routput_tokens\x18\n" +
 	" \x01(\x03R\foutputTokens\x125\n" +
-	"\bend_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\"\x9d\x01\n" +
+	"\bend_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\"\xa0\x01\n" +
 	"\x12ListDigestsRequest\x12\x1a\n" +
-	"\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x04user\x12/\n" +
-	"\x05state\x18\x02 \x01(\x0e2\x19.carryover.v1.DigestStateR\x05state\x12\x1b\n" +
+	"\x04user\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\x04user\x122\n" +
+	"\x06status\x18\x02 \x01(\x0e2\x1a.carryover.v1.DigestStatusR\x06status\x12\x1b\n" +
 	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x04 \x01(\tR\tpageToken\"m\n" +
@@ -1439,13 +1439,13 @@ const file_carryover_v1_admin_proto_rawDesc = "" +
 	"\x13MODEL_STATE_LOADING\x10\x01\x12\x15\n" +
 	"\x11MODEL_STATE_READY\x10\x02\x12\x1b\n" +
 	"\x17MODEL_STATE_UNAVAILABLE\x10\x03\x12\x18\n" +
-	"\x14MODEL_STATE_DISABLED\x10\x04*\x9c\x01\n" +
-	"\vDigestState\x12\x1c\n" +
-	"\x18DIGEST_STATE_UNSPECIFIED\x10\x00\x12\x17\n" +
-	"\x13DIGEST_STATE_STORED\x10\x01\x12!\n" +
-	"\x1dDIGEST_STATE_NOTHING_TO_STORE\x10\x02\x12\x17\n" +
-	"\x13DIGEST_STATE_FAILED\x10\x03\x12\x1a\n" +
-	"\x16DIGEST_STATE_CANCELLED\x10\x042\xf6\x06\n" +
+	"\x14MODEL_STATE_DISABLED\x10\x04*\xa2\x01\n" +
+	"\fDigestStatus\x12\x1d\n" +
+	"\x19DIGEST_STATUS_UNSPECIFIED\x10\x00\x12\x18\n" +
+	"\x14DIGEST_STATUS_STORED\x10\x01\x12\"\n" +
+	"\x1eDIGEST_STATUS_NOTHING_TO_STORE\x10\x02\x12\x18\n" +
+	"\x14DIGEST_STATUS_FAILED\x10\x03\x12\x1b\n" +
+	"\x17DIGEST_STATUS_CANCELLED\x10\x042\xf6\x06\n" +
 	"\fAdminService\x12Q\n" +
 	"\tGetStatus\x12\x1e.carryover.v1.GetStatusRequest\x1a\x1f.carryover.v1.GetStatusResponse\"\x03\x90\x02\x01\x12Q\n" +
 	"\tGetPolicy\x12\x1e.carryover.v1.GetPolicyRequest\x1a\x1f.carryover.v1.GetPolicyResponse\"\x03\x90\x02\x01\x12L\n" +
@@ -1475,7 +1475,7 @@ var file_carryover_v1_admin_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
 var file_carryover_v1_admin_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_carryover_v1_admin_proto_goTypes = []any{
 	(ModelState)(0),                // 0: carryover.v1.ModelState
-	(DigestState)(0),               // 1: carryover.v1.DigestState
+	(DigestStatus)(0),              // 1: carryover.v1.DigestStatus
 	(*GetStatusRequest)(nil),       // 2: carryover.v1.GetStatusRequest
 	(*GetStatusResponse)(nil),      // 3: carryover.v1.GetStatusResponse
 	(*Policy)(nil),                 // 4: carryover.v1.Policy
@@ -1510,10 +1510,10 @@ var file_carryover_v1_admin_proto_depIdxs = []int32{
 	4,  // 4: carryover.v1.SetPolicyResponse.policy:type_name -> carryover.v1.Policy
 	20, // 5: carryover.v1.Backlog.due_time:type_name -> google.protobuf.Timestamp
 	9,  // 6: carryover.v1.ListBacklogResponse.backlog:type_name -> carryover.v1.Backlog
-	1,  // 7: carryover.v1.Digest.state:type_name -> carryover.v1.DigestState
+	1,  // 7: carryover.v1.Digest.status:type_name -> carryover.v1.DigestStatus
 	19, // 8: carryover.v1.Digest.extractor:type_name -> carryover.v1.Origin
 	20, // 9: carryover.v1.Digest.end_time:type_name -> google.protobuf.Timestamp
-	1,  // 10: carryover.v1.ListDigestsRequest.state:type_name -> carryover.v1.DigestState
+	1,  // 10: carryover.v1.ListDigestsRequest.status:type_name -> carryover.v1.DigestStatus
 	12, // 11: carryover.v1.ListDigestsResponse.digests:type_name -> carryover.v1.Digest
 	2,  // 12: carryover.v1.AdminService.GetStatus:input_type -> carryover.v1.GetStatusRequest
 	5,  // 13: carryover.v1.AdminService.GetPolicy:input_type -> carryover.v1.GetPolicyRequest

@@ -1576,9 +1576,11 @@ type PruneThreadsRequest struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	User    string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
 	Threads []string               `protobuf:"bytes,2,rep,name=threads,proto3" json:"threads,omitempty"`
-	// How many to keep in each namespace. Unset means 1, and 0 deletes the threads.
-	KeepLast      *int32 `protobuf:"varint,3,opt,name=keep_last,json=keepLast,proto3,oneof" json:"keep_last,omitempty"`
-	RequestId     string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// How many to keep in each namespace. Unset means 1. 0 is refused, because on a put it keeps all.
+	KeepLast  *int32 `protobuf:"varint,3,opt,name=keep_last,json=keepLast,proto3,oneof" json:"keep_last,omitempty"`
+	RequestId string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Deletes the threads instead.
+	KeepNone      bool `protobuf:"varint,5,opt,name=keep_none,json=keepNone,proto3" json:"keep_none,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1639,6 +1641,13 @@ func (x *PruneThreadsRequest) GetRequestId() string {
 		return x.RequestId
 	}
 	return ""
+}
+
+func (x *PruneThreadsRequest) GetKeepNone() bool {
+	if x != nil {
+		return x.KeepNone
+	}
+	return false
 }
 
 type PruneThreadsResponse struct {
@@ -1919,13 +1928,14 @@ const file_carryover_v1_checkpoint_proto_rawDesc = "" +
 	"\x06thread\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x06thread\x12%\n" +
 	"\n" +
 	"request_id\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\"\x16\n" +
-	"\x14DeleteThreadResponse\"\xaf\x01\n" +
+	"\x14DeleteThreadResponse\"\xcc\x01\n" +
 	"\x13PruneThreadsRequest\x12\x1c\n" +
 	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12#\n" +
 	"\athreads\x18\x02 \x03(\tB\t\x9a\x84\x1c\x05\x10\x01 \xe8\aR\athreads\x12 \n" +
 	"\tkeep_last\x18\x03 \x01(\x05H\x00R\bkeepLast\x88\x01\x01\x12%\n" +
 	"\n" +
-	"request_id\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestIdB\f\n" +
+	"request_id\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\x12\x1b\n" +
+	"\tkeep_none\x18\x05 \x01(\bR\bkeepNoneB\f\n" +
 	"\n" +
 	"_keep_last\"\x16\n" +
 	"\x14PruneThreadsResponse\"\x86\x01\n" +

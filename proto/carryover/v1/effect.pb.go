@@ -22,57 +22,57 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-type EffectState int32
+type EffectStatus int32
 
 const (
-	EffectState_EFFECT_STATE_UNSPECIFIED EffectState = 0
+	EffectStatus_EFFECT_STATUS_UNSPECIFIED EffectStatus = 0
 	// Go ahead.
-	EffectState_EFFECT_STATE_NEW EffectState = 1
+	EffectStatus_EFFECT_STATUS_NEW EffectStatus = 1
 	// It was begun, and its outcome is unknown. Find out before you act.
-	EffectState_EFFECT_STATE_STARTED EffectState = 2
-	EffectState_EFFECT_STATE_DONE    EffectState = 3
+	EffectStatus_EFFECT_STATUS_STARTED EffectStatus = 2
+	EffectStatus_EFFECT_STATUS_DONE    EffectStatus = 3
 )
 
-// Enum value maps for EffectState.
+// Enum value maps for EffectStatus.
 var (
-	EffectState_name = map[int32]string{
-		0: "EFFECT_STATE_UNSPECIFIED",
-		1: "EFFECT_STATE_NEW",
-		2: "EFFECT_STATE_STARTED",
-		3: "EFFECT_STATE_DONE",
+	EffectStatus_name = map[int32]string{
+		0: "EFFECT_STATUS_UNSPECIFIED",
+		1: "EFFECT_STATUS_NEW",
+		2: "EFFECT_STATUS_STARTED",
+		3: "EFFECT_STATUS_DONE",
 	}
-	EffectState_value = map[string]int32{
-		"EFFECT_STATE_UNSPECIFIED": 0,
-		"EFFECT_STATE_NEW":         1,
-		"EFFECT_STATE_STARTED":     2,
-		"EFFECT_STATE_DONE":        3,
+	EffectStatus_value = map[string]int32{
+		"EFFECT_STATUS_UNSPECIFIED": 0,
+		"EFFECT_STATUS_NEW":         1,
+		"EFFECT_STATUS_STARTED":     2,
+		"EFFECT_STATUS_DONE":        3,
 	}
 )
 
-func (x EffectState) Enum() *EffectState {
-	p := new(EffectState)
+func (x EffectStatus) Enum() *EffectStatus {
+	p := new(EffectStatus)
 	*p = x
 	return p
 }
 
-func (x EffectState) String() string {
+func (x EffectStatus) String() string {
 	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
 }
 
-func (EffectState) Descriptor() protoreflect.EnumDescriptor {
+func (EffectStatus) Descriptor() protoreflect.EnumDescriptor {
 	return file_carryover_v1_effect_proto_enumTypes[0].Descriptor()
 }
 
-func (EffectState) Type() protoreflect.EnumType {
+func (EffectStatus) Type() protoreflect.EnumType {
 	return &file_carryover_v1_effect_proto_enumTypes[0]
 }
 
-func (x EffectState) Number() protoreflect.EnumNumber {
+func (x EffectStatus) Number() protoreflect.EnumNumber {
 	return protoreflect.EnumNumber(x)
 }
 
-// Deprecated: Use EffectState.Descriptor instead.
-func (EffectState) EnumDescriptor() ([]byte, []int) {
+// Deprecated: Use EffectStatus.Descriptor instead.
+func (EffectStatus) EnumDescriptor() ([]byte, []int) {
 	return file_carryover_v1_effect_proto_rawDescGZIP(), []int{0}
 }
 
@@ -81,7 +81,7 @@ type Effect struct {
 	Key   string                 `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
 	// Where it was begun.
 	Conversation  string                 `protobuf:"bytes,2,opt,name=conversation,proto3" json:"conversation,omitempty"`
-	State         EffectState            `protobuf:"varint,3,opt,name=state,proto3,enum=carryover.v1.EffectState" json:"state,omitempty"`
+	Status        EffectStatus           `protobuf:"varint,3,opt,name=status,proto3,enum=carryover.v1.EffectStatus" json:"status,omitempty"`
 	Result        string                 `protobuf:"bytes,4,opt,name=result,proto3" json:"result,omitempty"`
 	BeginTime     *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=begin_time,json=beginTime,proto3" json:"begin_time,omitempty"`
 	CompleteTime  *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=complete_time,json=completeTime,proto3" json:"complete_time,omitempty"`
@@ -133,11 +133,11 @@ func (x *Effect) GetConversation() string {
 	return ""
 }
 
-func (x *Effect) GetState() EffectState {
+func (x *Effect) GetStatus() EffectStatus {
 	if x != nil {
-		return x.State
+		return x.Status
 	}
-	return EffectState_EFFECT_STATE_UNSPECIFIED
+	return EffectStatus_EFFECT_STATUS_UNSPECIFIED
 }
 
 func (x *Effect) GetResult() string {
@@ -222,8 +222,8 @@ func (x *BeginEffectRequest) GetConversation() string {
 }
 
 type BeginEffectResponse struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	State EffectState            `protobuf:"varint,1,opt,name=state,proto3,enum=carryover.v1.EffectState" json:"state,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Status EffectStatus           `protobuf:"varint,1,opt,name=status,proto3,enum=carryover.v1.EffectStatus" json:"status,omitempty"`
 	// Set if it is done.
 	Result        string `protobuf:"bytes,2,opt,name=result,proto3" json:"result,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -260,11 +260,11 @@ func (*BeginEffectResponse) Descriptor() ([]byte, []int) {
 	return file_carryover_v1_effect_proto_rawDescGZIP(), []int{2}
 }
 
-func (x *BeginEffectResponse) GetState() EffectState {
+func (x *BeginEffectResponse) GetStatus() EffectStatus {
 	if x != nil {
-		return x.State
+		return x.Status
 	}
-	return EffectState_EFFECT_STATE_UNSPECIFIED
+	return EffectStatus_EFFECT_STATUS_UNSPECIFIED
 }
 
 func (x *BeginEffectResponse) GetResult() string {
@@ -472,10 +472,10 @@ type ListEffectsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	User  string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
 	// Unspecified means any.
-	State         EffectState `protobuf:"varint,2,opt,name=state,proto3,enum=carryover.v1.EffectState" json:"state,omitempty"`
-	Conversation  string      `protobuf:"bytes,3,opt,name=conversation,proto3" json:"conversation,omitempty"`
-	PageSize      int32       `protobuf:"varint,4,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
-	PageToken     string      `protobuf:"bytes,5,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	Status        EffectStatus `protobuf:"varint,2,opt,name=status,proto3,enum=carryover.v1.EffectStatus" json:"status,omitempty"`
+	Conversation  string       `protobuf:"bytes,3,opt,name=conversation,proto3" json:"conversation,omitempty"`
+	PageSize      int32        `protobuf:"varint,4,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken     string       `protobuf:"bytes,5,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -517,11 +517,11 @@ func (x *ListEffectsRequest) GetUser() string {
 	return ""
 }
 
-func (x *ListEffectsRequest) GetState() EffectState {
+func (x *ListEffectsRequest) GetStatus() EffectStatus {
 	if x != nil {
-		return x.State
+		return x.Status
 	}
-	return EffectState_EFFECT_STATE_UNSPECIFIED
+	return EffectStatus_EFFECT_STATUS_UNSPECIFIED
 }
 
 func (x *ListEffectsRequest) GetConversation() string {
@@ -601,11 +601,11 @@ var File_carryover_v1_effect_proto protoreflect.FileDescriptor
 
 const file_carryover_v1_effect_proto_rawDesc = "" +
 	"\n" +
-	"\x19carryover/v1/effect.proto\x12\fcarryover.v1\x1a\x18carryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x83\x02\n" +
+	"\x19carryover/v1/effect.proto\x12\fcarryover.v1\x1a\x18carryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x86\x02\n" +
 	"\x06Effect\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\"\n" +
-	"\fconversation\x18\x02 \x01(\tR\fconversation\x12/\n" +
-	"\x05state\x18\x03 \x01(\x0e2\x19.carryover.v1.EffectStateR\x05state\x12\x16\n" +
+	"\fconversation\x18\x02 \x01(\tR\fconversation\x122\n" +
+	"\x06status\x18\x03 \x01(\x0e2\x1a.carryover.v1.EffectStatusR\x06status\x12\x16\n" +
 	"\x06result\x18\x04 \x01(\tR\x06result\x129\n" +
 	"\n" +
 	"begin_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\tbeginTime\x12?\n" +
@@ -613,9 +613,9 @@ const file_carryover_v1_effect_proto_rawDesc = "" +
 	"\x12BeginEffectRequest\x12\x1c\n" +
 	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12\x1a\n" +
 	"\x03key\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x03key\x12,\n" +
-	"\fconversation\x18\x03 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\fconversation\"^\n" +
-	"\x13BeginEffectResponse\x12/\n" +
-	"\x05state\x18\x01 \x01(\x0e2\x19.carryover.v1.EffectStateR\x05state\x12\x16\n" +
+	"\fconversation\x18\x03 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\fconversation\"a\n" +
+	"\x13BeginEffectResponse\x122\n" +
+	"\x06status\x18\x01 \x01(\x0e2\x1a.carryover.v1.EffectStatusR\x06status\x12\x16\n" +
 	"\x06result\x18\x02 \x01(\tR\x06result\"s\n" +
 	"\x15CompleteEffectRequest\x12\x1c\n" +
 	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12\x1a\n" +
@@ -627,22 +627,22 @@ const file_carryover_v1_effect_proto_rawDesc = "" +
 	"\x03key\x18\x02 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x03key\x12%\n" +
 	"\n" +
 	"request_id\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\trequestId\"\x17\n" +
-	"\x15AbandonEffectResponse\"\xcb\x01\n" +
+	"\x15AbandonEffectResponse\"\xce\x01\n" +
 	"\x12ListEffectsRequest\x12\x1c\n" +
-	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x12/\n" +
-	"\x05state\x18\x02 \x01(\x0e2\x19.carryover.v1.EffectStateR\x05state\x12*\n" +
+	"\x04user\x18\x01 \x01(\tB\b\x9a\x84\x1c\x04\b\x01\x10\x01R\x04user\x122\n" +
+	"\x06status\x18\x02 \x01(\x0e2\x1a.carryover.v1.EffectStatusR\x06status\x12*\n" +
 	"\fconversation\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01R\fconversation\x12\x1b\n" +
 	"\tpage_size\x18\x04 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x05 \x01(\tR\tpageToken\"m\n" +
 	"\x13ListEffectsResponse\x12.\n" +
 	"\aeffects\x18\x01 \x03(\v2\x14.carryover.v1.EffectR\aeffects\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken*r\n" +
-	"\vEffectState\x12\x1c\n" +
-	"\x18EFFECT_STATE_UNSPECIFIED\x10\x00\x12\x14\n" +
-	"\x10EFFECT_STATE_NEW\x10\x01\x12\x18\n" +
-	"\x14EFFECT_STATE_STARTED\x10\x02\x12\x15\n" +
-	"\x11EFFECT_STATE_DONE\x10\x032\xf8\x02\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken*w\n" +
+	"\fEffectStatus\x12\x1d\n" +
+	"\x19EFFECT_STATUS_UNSPECIFIED\x10\x00\x12\x15\n" +
+	"\x11EFFECT_STATUS_NEW\x10\x01\x12\x19\n" +
+	"\x15EFFECT_STATUS_STARTED\x10\x02\x12\x16\n" +
+	"\x12EFFECT_STATUS_DONE\x10\x032\xf8\x02\n" +
 	"\rEffectService\x12R\n" +
 	"\vBeginEffect\x12 .carryover.v1.BeginEffectRequest\x1a!.carryover.v1.BeginEffectResponse\x12`\n" +
 	"\x0eCompleteEffect\x12#.carryover.v1.CompleteEffectRequest\x1a$.carryover.v1.CompleteEffectResponse\"\x03\x90\x02\x02\x12X\n" +
@@ -664,7 +664,7 @@ func file_carryover_v1_effect_proto_rawDescGZIP() []byte {
 var file_carryover_v1_effect_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_carryover_v1_effect_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_carryover_v1_effect_proto_goTypes = []any{
-	(EffectState)(0),               // 0: carryover.v1.EffectState
+	(EffectStatus)(0),              // 0: carryover.v1.EffectStatus
 	(*Effect)(nil),                 // 1: carryover.v1.Effect
 	(*BeginEffectRequest)(nil),     // 2: carryover.v1.BeginEffectRequest
 	(*BeginEffectResponse)(nil),    // 3: carryover.v1.BeginEffectResponse
@@ -677,11 +677,11 @@ var file_carryover_v1_effect_proto_goTypes = []any{
 	(*timestamppb.Timestamp)(nil),  // 10: google.protobuf.Timestamp
 }
 var file_carryover_v1_effect_proto_depIdxs = []int32{
-	0,  // 0: carryover.v1.Effect.state:type_name -> carryover.v1.EffectState
+	0,  // 0: carryover.v1.Effect.status:type_name -> carryover.v1.EffectStatus
 	10, // 1: carryover.v1.Effect.begin_time:type_name -> google.protobuf.Timestamp
 	10, // 2: carryover.v1.Effect.complete_time:type_name -> google.protobuf.Timestamp
-	0,  // 3: carryover.v1.BeginEffectResponse.state:type_name -> carryover.v1.EffectState
-	0,  // 4: carryover.v1.ListEffectsRequest.state:type_name -> carryover.v1.EffectState
+	0,  // 3: carryover.v1.BeginEffectResponse.status:type_name -> carryover.v1.EffectStatus
+	0,  // 4: carryover.v1.ListEffectsRequest.status:type_name -> carryover.v1.EffectStatus
 	1,  // 5: carryover.v1.ListEffectsResponse.effects:type_name -> carryover.v1.Effect
 	2,  // 6: carryover.v1.EffectService.BeginEffect:input_type -> carryover.v1.BeginEffectRequest
 	4,  // 7: carryover.v1.EffectService.CompleteEffect:input_type -> carryover.v1.CompleteEffectRequest

@@ -31,7 +31,7 @@ const (
 //
 // EffectService is a ledger of side effects, by keys that are unique for a user across all conversations.
 type EffectServiceClient interface {
-	// BeginEffect answers EFFECT_STATE_NEW to exactly one call. It takes no request id, because
+	// BeginEffect answers EFFECT_STATUS_NEW to exactly one call. It takes no request id, because
 	// a retry must never be told to go ahead a second time.
 	BeginEffect(ctx context.Context, in *BeginEffectRequest, opts ...grpc.CallOption) (*BeginEffectResponse, error)
 	// CompleteEffect records the result. It can be repeated, with the same result.
@@ -96,7 +96,7 @@ func (c *effectServiceClient) ListEffects(ctx context.Context, in *ListEffectsRe
 //
 // EffectService is a ledger of side effects, by keys that are unique for a user across all conversations.
 type EffectServiceServer interface {
-	// BeginEffect answers EFFECT_STATE_NEW to exactly one call. It takes no request id, because
+	// BeginEffect answers EFFECT_STATUS_NEW to exactly one call. It takes no request id, because
 	// a retry must never be told to go ahead a second time.
 	BeginEffect(context.Context, *BeginEffectRequest) (*BeginEffectResponse, error)
 	// CompleteEffect records the result. It can be repeated, with the same result.

@@ -614,10 +614,12 @@ func (x *ManifestEntry) GetOwner() string {
 type FactChange struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	FactId string                 `protobuf:"bytes,1,opt,name=fact_id,json=factId,proto3" json:"fact_id,omitempty"`
-	// Where it stands now. Current means that it is new or has come back, and unspecified that it was forgotten.
-	Status        FactStatus             `protobuf:"varint,2,opt,name=status,proto3,enum=carryover.v1.FactStatus" json:"status,omitempty"`
-	Key           string                 `protobuf:"bytes,3,opt,name=key,proto3" json:"key,omitempty"`
-	Time          *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=time,proto3" json:"time,omitempty"`
+	// Where it stands now. Current means that it is new or has come back.
+	Status FactStatus             `protobuf:"varint,2,opt,name=status,proto3,enum=carryover.v1.FactStatus" json:"status,omitempty"`
+	Key    string                 `protobuf:"bytes,3,opt,name=key,proto3" json:"key,omitempty"`
+	Time   *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=time,proto3" json:"time,omitempty"`
+	// It was destroyed, and so has no status and no key.
+	Forgotten     bool `protobuf:"varint,5,opt,name=forgotten,proto3" json:"forgotten,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -680,6 +682,13 @@ func (x *FactChange) GetTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *FactChange) GetForgotten() bool {
+	if x != nil {
+		return x.Forgotten
+	}
+	return false
+}
+
 var File_carryover_v1_resume_proto protoreflect.FileDescriptor
 
 const file_carryover_v1_resume_proto_rawDesc = "" +
@@ -733,13 +742,14 @@ const file_carryover_v1_resume_proto_rawDesc = "" +
 	"\x04kind\x18\x01 \x01(\x0e2\x17.carryover.v1.EntryKindR\x04kind\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\tR\x02id\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x14\n" +
-	"\x05owner\x18\x04 \x01(\tR\x05owner\"\x99\x01\n" +
+	"\x05owner\x18\x04 \x01(\tR\x05owner\"\xb7\x01\n" +
 	"\n" +
 	"FactChange\x12\x17\n" +
 	"\afact_id\x18\x01 \x01(\tR\x06factId\x120\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x18.carryover.v1.FactStatusR\x06status\x12\x10\n" +
 	"\x03key\x18\x03 \x01(\tR\x03key\x12.\n" +
-	"\x04time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x04time*\xa9\x02\n" +
+	"\x04time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x1c\n" +
+	"\tforgotten\x18\x05 \x01(\bR\tforgotten*\xa9\x02\n" +
 	"\tEntryKind\x12\x1a\n" +
 	"\x16ENTRY_KIND_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12ENTRY_KIND_HISTORY\x10\x01\x12\x16\n" +

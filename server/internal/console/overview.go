@@ -31,7 +31,7 @@ func (v *visit) showOverview() error {
 	fetch(v, &calls, &o.Status, v.admin.GetStatus, &pb.GetStatusRequest{})
 	fetch(v, &calls, &o.Reviews, v.admin.ListReviews, &pb.ListReviewsRequest{Kind: pb.ReviewKind_REVIEW_KIND_HELD, PageSize: 1})
 	fetch(v, &calls, &o.Backlog, v.admin.ListBacklog, &pb.ListBacklogRequest{PageSize: listedWork})
-	fetch(v, &calls, &o.Failed, v.admin.ListDigests, &pb.ListDigestsRequest{State: pb.DigestState_DIGEST_STATE_FAILED, PageSize: listedWork})
+	fetch(v, &calls, &o.Failed, v.admin.ListDigests, &pb.ListDigestsRequest{Status: pb.DigestStatus_DIGEST_STATUS_FAILED, PageSize: listedWork})
 	fetch(v, &calls, &decisions, v.admin.CountDecisions, &pb.CountDecisionsRequest{Days: plottedDays})
 	if err := calls.Wait(); err != nil {
 		return err

@@ -102,7 +102,7 @@ func fromRateLimit(l *pb.RateLimit) ratelimit.Limit {
 
 func toKey(k control.Key) *pb.Key {
 	key := &pb.Key{
-		Id: k.ID, Name: k.Name, Role: string(k.Role), Tenant: k.Tenant, User: k.User, State: toEnum[pb.KeyState](k.State(time.Now())),
+		Id: k.ID, Name: k.Name, Role: string(k.Role), Tenant: k.Tenant, User: k.User, Status: toEnum[pb.KeyStatus](k.Status(time.Now())),
 		Grants:     each(k.Grants, func(g control.Grant) *pb.Grant { return &pb.Grant{Space: g.Space, Write: g.Write} }),
 		CreateTime: toTimestamp(k.CreatedAt), ExpireTime: toTimestamp(k.ExpiresAt), RevokeTime: toTimestamp(k.RevokedAt),
 		RotateTime: toTimestamp(k.RotatedAt), GraceEndTime: toTimestamp(k.GraceEndsAt),

@@ -47,7 +47,7 @@ func (s adminService) ListBacklog(ctx context.Context, req *pb.ListBacklogReques
 }
 
 func (s adminService) ListDigests(ctx context.Context, req *pb.ListDigestsRequest) (*pb.ListDigestsResponse, error) {
-	page, err := s.app.ListDigests(ctx, req.User, fromEnum[episodic.DigestState](req.State), pageOf(req))
+	page, err := s.app.ListDigests(ctx, req.User, fromEnum[episodic.DigestStatus](req.Status), pageOf(req))
 	return &pb.ListDigestsResponse{Digests: each(page.Items, toDigest), NextPageToken: page.NextToken}, err
 }
 
@@ -75,7 +75,7 @@ func toBacklog(w episodic.Waiting) *pb.Backlog {
 func toDigest(d episodic.ListedDigest) *pb.Digest {
 	return &pb.Digest{
 		User: d.User, Conversation: d.ConversationName, FromSeq: d.FromSeq, ToSeq: d.ToSeq,
-		State: toEnum[pb.DigestState](d.State), Extractor: toEnum[pb.Origin](d.Extractor), Attempts: int32(d.Attempts), Error: d.Error,
+		Status: toEnum[pb.DigestStatus](d.Status), Extractor: toEnum[pb.Origin](d.Extractor), Attempts: int32(d.Attempts), Error: d.Error,
 		InputTokens: d.InputTokens, OutputTokens: d.OutputTokens, EndTime: toTimestamp(d.EndedAt),
 	}
 }

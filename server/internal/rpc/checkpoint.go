@@ -99,7 +99,16 @@ func (s checkpointService) DeleteThread(ctx context.Context, req *pb.DeleteThrea
 }
 
 func (s checkpointService) PruneThreads(ctx context.Context, req *pb.PruneThreadsRequest) (*pb.PruneThreadsResponse, error) {
-	return &pb.PruneThreadsResponse{}, s.app.PruneThreads(ctx, app.ThreadWriter{User: req.User, Request: requestOf(req)}, req.Threads, countOr(req.KeepLast, 1))
+	keep := countOr(req.KeepLast, 1)
+	switch {
+	case req.KeepNone && req.KeepLast != nil:
+		return nil, memory.Invalidf("keep_last", "cannot be given with keep_none")
+	case req.KeepNone:
+		keep = 0
+	case keep == 0:
+		return nil, memory.Invalidf("keep_last", "must be 1 or more; keep_none deletes the threads")
+	}
+	return &pb.PruneThreadsResponse{}, s.app.PruneThreads(ctx, app.ThreadWriter{User: req.User, Request: requestOf(req)}, req.Threads, keep)
 }
 
 func (s checkpointService) DeleteRunCheckpoints(ctx context.Context, req *pb.DeleteRunCheckpointsRequest) (*pb.DeleteRunCheckpointsResponse, error) {

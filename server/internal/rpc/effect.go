@@ -15,7 +15,7 @@ type effectService struct {
 
 func (s effectService) BeginEffect(ctx context.Context, req *pb.BeginEffectRequest) (*pb.BeginEffectResponse, error) {
 	effect, err := s.app.BeginEffect(ctx, req.User, req.Conversation, req.Key)
-	return &pb.BeginEffectResponse{State: toEnum[pb.EffectState](effect.State), Result: effect.Result}, err
+	return &pb.BeginEffectResponse{Status: toEnum[pb.EffectStatus](effect.Status), Result: effect.Result}, err
 }
 
 func (s effectService) CompleteEffect(ctx context.Context, req *pb.CompleteEffectRequest) (*pb.CompleteEffectResponse, error) {
@@ -29,13 +29,13 @@ func (s effectService) AbandonEffect(ctx context.Context, req *pb.AbandonEffectR
 }
 
 func (s effectService) ListEffects(ctx context.Context, req *pb.ListEffectsRequest) (*pb.ListEffectsResponse, error) {
-	page, err := s.app.ListEffects(ctx, req.User, workListing(fromEnum[string](req.State), req.Conversation), pageOf(req))
+	page, err := s.app.ListEffects(ctx, req.User, workListing(fromEnum[string](req.Status), req.Conversation), pageOf(req))
 	return &pb.ListEffectsResponse{Effects: each(page.Items, toEffect), NextPageToken: page.NextToken}, err
 }
 
 func toEffect(e working.Effect) *pb.Effect {
 	return &pb.Effect{
-		Key: e.Key, Conversation: e.Conversation, State: toEnum[pb.EffectState](e.State), Result: e.Result,
+		Key: e.Key, Conversation: e.Conversation, Status: toEnum[pb.EffectStatus](e.Status), Result: e.Result,
 		BeginTime: toTimestamp(e.BegunAt), CompleteTime: toTimestamp(e.CompletedAt),
 	}
 }

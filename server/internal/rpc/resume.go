@@ -36,7 +36,7 @@ func (s resumeService) OpenConversation(ctx context.Context, req *pb.OpenConvers
 
 func toOpenManifest(opened app.Opened) *pb.OpenManifest {
 	manifest := &pb.OpenManifest{ChangedFacts: each(opened.Changes, func(c app.FactChange) *pb.FactChange {
-		return &pb.FactChange{FactId: c.ID, Status: toEnum[pb.FactStatus](c.Status), Key: c.Key, Time: toTimestamp(c.Time)}
+		return &pb.FactChange{FactId: c.ID, Status: toEnum[pb.FactStatus](c.Status), Key: c.Key, Time: toTimestamp(c.Time), Forgotten: c.Status == ""}
 	})}
 	for _, entry := range opened.Entries {
 		list := &manifest.Withheld

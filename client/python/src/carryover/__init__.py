@@ -14,7 +14,7 @@ from carryover._errors import (
     UnavailableError,
 )
 from carryover._recaller import RecallOptions
-from carryover._types.access import AuditEntry, Grant, Key, KeyRole, KeyState, NewKey, RateLimit
+from carryover._types.access import AuditEntry, Grant, Key, KeyRole, KeyStatus, NewKey, RateLimit
 from carryover._types.admin import Policy
 from carryover._types.conversations import Conversation, HistoryOwner, JoinKeys, ProviderHandle, Snapshot, Window
 from carryover._types.documents import Document, DocumentMatch
@@ -46,7 +46,7 @@ from carryover._types.work import (
     Begun,
     Claim,
     Effect,
-    EffectState,
+    EffectStatus,
     StateEntry,
     Step,
     Task,
@@ -74,7 +74,7 @@ __all__ = [
     "Document",
     "DocumentMatch",
     "Effect",
-    "EffectState",
+    "EffectStatus",
     "EntryKind",
     "Erasure",
     "Event",
@@ -90,7 +90,7 @@ __all__ = [
     "Judgement",
     "Key",
     "KeyRole",
-    "KeyState",
+    "KeyStatus",
     "Kind",
     "LayerCount",
     "Lease",

@@ -65,7 +65,7 @@ func TestDigests(t *testing.T) {
 	assert.Regexp(t, `ana +monday +1-1 +waiting`, env.Output(t, "digests", "backlog"))
 	assert.Contains(t, env.Output(t, "digests", "cancel"), "Parked 1 event")
 	assert.Regexp(t, `ana +monday +1-1 +cancelled`, env.Output(t, "digests", "list"))
-	assertEmpty(t, env.Run(t, words("digests list --state failed")...), "No digests match")
+	assertEmpty(t, env.Run(t, words("digests list --status failed")...), "No digests match")
 	assert.Contains(t, env.Output(t, "digests", "replay"), "1 range")
 	assert.Contains(t, env.Output(t, "digests", "backlog"), "monday")
 }
@@ -73,10 +73,13 @@ func TestDigests(t *testing.T) {
 func TestNoVariableAimsOrConfirmsAnErasure(t *testing.T) {
 	t.Parallel()
 	env := serve(t).With("CARRYOVER_USER=ana", "CARRYOVER_YES=true")
-	addFact(t, env, "Ana likes tea.")
+	id := addFact(t, env, "Ana likes tea.")
 	assertFails(t, env.Run(t, words("erase --yes")...), exitUsage, "--user")
 	assertFails(t, env.Pipe(t, "yes\n", words("erase --user ana")...), exitUsage, "add --yes")
 	assertFails(t, env.Run(t, words("erase --user anna --yes")...), 0, "check the spelling")
+	assertFails(t, env.With("CARRYOVER_DRY_RUN=true").Run(t, words("erase --user ana --yes")...), exitUsage, "does not read CARRYOVER_DRY_RUN")
+	assertFails(t, env.With("CARRYOVER_DRY_RUN=true").Run(t, words("erase --user ana --dry-run")...), 0)
+	assertFails(t, env.Run(t, words("facts forget", id)...), exitUsage, "[user space]")
 	require.Len(t, listFacts(t, env), 1)
 
 	assert.Regexp(t, `(?s)Erased the user "ana".*facts +1 `, env.Output(t, words("erase --user ana --yes")...))

@@ -67,6 +67,7 @@ its name ends in .gz. The file is private, and appears only once it is whole.`,
 	flags.BoolVar(&req.Ledger, "ledger", false, "only the ledger of erasures, which holds no content")
 	required(cmd, "output")
 	exclusive(cmd, "user", "space", "ledger")
+	typedOnly(cmd, "ledger")
 	return cmd
 }
 
@@ -80,6 +81,7 @@ func selectionFlags(cmd *cobra.Command, req *pb.ExportRequest) {
 	}
 	cmd.Flags().Var(into(&req.User, "string", named), "user", "only this user (default: the whole tenant)")
 	cmd.Flags().Var(into(&req.Space, "string", named), "space", "only this shared space")
+	typedOnly(cmd, "user", "space") // a variable set for other commands must not narrow a backup
 }
 
 func selected(req *pb.ExportRequest) string {

@@ -54,7 +54,8 @@ func TestArchivesGoThroughFilesAndPipes(t *testing.T) {
 	assert.Equal(t, []string{"Keeps bees"}, listFacts(t, other, "--user", "ana"))
 
 	third := withKey(t, env, "--role admin --tenant third")
-	assertFails(t, third.Pipe(t, env.Output(t, words("export --output -")...), "restore", "-"), 0)
+	whole := env.With("CARRYOVER_USER=bo").Output(t, words("export --output -")...) // no variable narrows a backup
+	assertFails(t, third.Pipe(t, whole, "restore", "-"), 0)
 	assert.Equal(t, []string{"Keeps bees"}, listFacts(t, third, "--user", "ana"))
 }
 

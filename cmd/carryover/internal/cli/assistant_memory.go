@@ -56,6 +56,7 @@ func (m *assistantMemory) addFlags(cmd *cobra.Command) {
 	}
 	flags.StringVar(&m.config.DataDir, "data", "", "the `folder` of the SQLite database (default: as for serve)")
 	flags.StringVar(&m.config.DatabaseURL, "database-url", "", "use PostgreSQL with pgvector at this `URL` instead")
+	noMigrateFlag(flags, &m.config)
 	m.conn.addFlags(flags)
 	flags.Lookup("grpc-addr").DefValue = ""
 	flags.Lookup("grpc-addr").Usage = "use the server at this gRPC `address` instead"

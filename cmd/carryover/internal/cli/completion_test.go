@@ -25,7 +25,7 @@ func TestCompletion(t *testing.T) {
 		{"keys create --role ", "agent summarizer curator admin", nothingElse},
 		{"worker --log-level ", "debug info warn error", nothingElse},
 		{"recall --tier ", "episodic semantic", nothingElse},
-		{"digests list --state ", "stored nothing-to-store failed cancelled", nothingElse},
+		{"digests list --status ", "stored nothing-to-store failed cancelled", nothingElse},
 		{"recall --user ", "", nothingElse},
 		{"restore ", "", files},
 		{"restore archive ", "", nothingElse},

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -98,7 +97,11 @@ func (a *app) printOpening(resp *pb.OpenConversationResponse) {
 	if changes := manifest.GetChangedFacts(); len(changes) > 0 {
 		a.heading("Facts that changed since it last ran")
 		a.out.Table([]string{"FACT", "NOW", "TIME", "ATTRIBUTE"}, rows(changes, func(change *pb.FactChange) []string {
-			return []string{change.GetFactId(), cmp.Or(show.Enum(change.GetStatus()), "forgotten"), show.Time(change.GetTime()), change.GetKey()}
+			now := show.Enum(change.GetStatus())
+			if change.GetForgotten() {
+				now = "forgotten"
+			}
+			return []string{change.GetFactId(), now, show.Time(change.GetTime()), change.GetKey()}
 		}))
 	}
 	if tasks := resp.GetOtherTasks(); len(tasks) > 0 {

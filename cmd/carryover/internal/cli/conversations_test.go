@@ -150,7 +150,7 @@ func TestRecallsShowWhatARunKnew(t *testing.T) {
 	addFact(t, env, "--space", "team", "Tea is served at four.")
 	output(t, env, "recall --conversation tuesday --space team --trace-id t1 tea")
 	output(t, env, "facts retract --reason bored", green)
-	output(t, env, "facts forget", black)
+	output(t, env, "facts forget --user ana", black)
 
 	known := output(t, env, "recalls --trace-id t1")
 	for _, line := range []string{

@@ -34,14 +34,14 @@ func (a *app) digestsBacklog() *cobra.Command {
 }
 
 func (a *app) backlogTable(backlog []*pb.Backlog) {
-	a.out.Table([]string{"USER", "CONVERSATION", "EVENTS", "STATE", "ATTEMPTS", "DUE", "LAST ERROR"}, rows(backlog, func(b *pb.Backlog) []string {
-		state := "waiting"
+	a.out.Table([]string{"USER", "CONVERSATION", "EVENTS", "STATUS", "ATTEMPTS", "DUE", "LAST ERROR"}, rows(backlog, func(b *pb.Backlog) []string {
+		status := "waiting"
 		if b.GetRunning() {
-			state = "running"
+			status = "running"
 		}
 		return []string{
 			b.GetUser(), b.GetConversation(), fmt.Sprintf("%d-%d", b.GetFromSeq(), b.GetToSeq()),
-			state, fmt.Sprint(b.GetAttempts()), show.Time(b.GetDueTime()), b.GetError(),
+			status, fmt.Sprint(b.GetAttempts()), show.Time(b.GetDueTime()), b.GetError(),
 		}
 	}))
 }
@@ -50,7 +50,7 @@ func (a *app) digestsList() *cobra.Command {
 	var req pb.ListDigestsRequest
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the digests that have ended, well or badly", Args: cobra.NoArgs,
-		Example: "  carryover digests list --state failed",
+		Example: "  carryover digests list --status failed",
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			digests, err := collect(c.Digests(ctx, &req))
 			if err != nil {
@@ -60,15 +60,15 @@ func (a *app) digestsList() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&req.User, "user", "", "only this user's")
-	enumFlag(cmd.Flags(), &req.State, "state", "only those that ended so")
+	enumFlag(cmd.Flags(), &req.Status, "status", "only those that ended so")
 	return cmd
 }
 
 func (a *app) digestTable(digests []*pb.Digest) {
-	a.out.Table([]string{"USER", "CONVERSATION", "EVENTS", "STATE", "BY", "ATTEMPTS", "TOKENS", "ENDED", "ERROR"}, rows(digests, func(d *pb.Digest) []string {
+	a.out.Table([]string{"USER", "CONVERSATION", "EVENTS", "STATUS", "BY", "ATTEMPTS", "TOKENS", "ENDED", "ERROR"}, rows(digests, func(d *pb.Digest) []string {
 		return []string{
 			d.GetUser(), d.GetConversation(), fmt.Sprintf("%d-%d", d.GetFromSeq(), d.GetToSeq()),
-			show.Enum(d.GetState()), show.Enum(d.GetExtractor()), fmt.Sprint(d.GetAttempts()),
+			show.Enum(d.GetStatus()), show.Enum(d.GetExtractor()), fmt.Sprint(d.GetAttempts()),
 			when(d.GetInputTokens() > 0, fmt.Sprintf("%d+%d", d.GetInputTokens(), d.GetOutputTokens())), show.Time(d.GetEndTime()), d.GetError(),
 		}
 	}))

@@ -46,7 +46,7 @@ meanwhile is reported as changed, which is no failure.`,
 	precisionFlag(flags, &options.Scratch.Precision)
 	flags.StringVar(&options.Scratch.EmbeddingEndpoint.URL, "embedding-url", "", "the base `URL` of the API that serves the model, if one does")
 	flags.StringVar(&options.Scratch.EmbeddingEndpoint.APIKey, "embedding-api-key", "", "its `key`; prefer the variable")
-	flags.Var(into(&options.Sample, "int", parseCount[int]), "sample", "compare the answers of this many users and spaces (default 100)")
+	flags.Var(into(&options.Sample, "int", parsePositive[int]), "sample", "compare the answers of this many users and spaces (default 100)")
 	exclusive(cmd, "user", "space")
 	return cmd
 }

@@ -17,14 +17,14 @@ func (a *app) effects() *cobra.Command {
 
 func (a *app) effectsList() *cobra.Command {
 	var (
-		req   pb.ListEffectsRequest
-		state string
+		req    pb.ListEffectsRequest
+		status string
 	)
 	cmd := &cobra.Command{
 		Use: "list", Short: "List a user's side effects, the last begun first", Args: cobra.NoArgs,
-		Example: "  carryover effects list --user ana --state started",
+		Example: "  carryover effects list --user ana --status started",
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
-			req.State = map[string]pb.EffectState{"started": pb.EffectState_EFFECT_STATE_STARTED, "done": pb.EffectState_EFFECT_STATE_DONE}[state]
+			req.Status = map[string]pb.EffectStatus{"started": pb.EffectStatus_EFFECT_STATUS_STARTED, "done": pb.EffectStatus_EFFECT_STATUS_DONE}[status]
 			effects, err := collect(c.Effects(ctx, &req))
 			if err != nil {
 				return err
@@ -33,13 +33,13 @@ func (a *app) effectsList() *cobra.Command {
 		}),
 	}
 	workFilterFlags(cmd, &req.User, &req.Conversation)
-	cmd.Flags().Var(oneOf(&state, "started", "done"), "state", "only this state: started, done")
+	cmd.Flags().Var(oneOf(&status, "started", "done"), "status", "only this status: started, done")
 	return cmd
 }
 
 func (a *app) effectTable(effects []*pb.Effect) {
-	a.out.Table([]string{"KEY", "STATE", "CONVERSATION", "BEGUN", "COMPLETED", "RESULT"}, rows(effects, func(e *pb.Effect) []string {
-		return []string{e.GetKey(), show.Enum(e.GetState()), e.GetConversation(), show.Time(e.GetBeginTime()), show.Time(e.GetCompleteTime()), e.GetResult()}
+	a.out.Table([]string{"KEY", "STATUS", "CONVERSATION", "BEGUN", "COMPLETED", "RESULT"}, rows(effects, func(e *pb.Effect) []string {
+		return []string{e.GetKey(), show.Enum(e.GetStatus()), e.GetConversation(), show.Time(e.GetBeginTime()), show.Time(e.GetCompleteTime()), e.GetResult()}
 	}))
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,8 +27,9 @@ func (a *app) erase() *cobra.Command {
 	var (
 		e           erasure
 		yes, dryRun bool
+		cmd         *cobra.Command
 	)
-	cmd := &cobra.Command{
+	cmd = &cobra.Command{
 		Use: "erase", Short: "Destroy a fact, events, a conversation, a user, a space or a tenant", Args: cobra.NoArgs,
 		Long: `Destroy a fact, events, a conversation, a user, a space or a tenant, with all that
 was made from it. It cannot be undone.
@@ -41,6 +43,10 @@ reach. On a terminal it shows that first, and asks; elsewhere it needs --yes.`,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			if err := e.check(); err != nil {
 				return err
+			}
+			// Obeying the variable would skip an erasure that a script counts on, and ignoring it would make one that nobody wanted.
+			if name := variableName("dry-run"); os.Getenv(name) != "" && !cmd.Flags().Changed("dry-run") {
+				return usagef("this command does not read %s: type --dry-run or --dry-run=false", name)
 			}
 			a.conn.expectWait()
 			if !yes && !dryRun {

@@ -42,7 +42,7 @@ func TestTheLifeOfAFact(t *testing.T) {
 	assert.Regexp(t, `retract .* unsure`, env.Output(t, words("decisions --outcome retract")...))
 	assertFails(t, env.Run(t, words("decisions --limit 2")...), 0, "more than these 2")
 
-	assert.Regexp(t, `facts +2 `, env.Output(t, "facts", "forget", lima))
+	assert.Regexp(t, `facts +2 `, env.Output(t, "facts", "forget", "--user", "ana", lima))
 	assert.Empty(t, listFacts(t, env, "--all"))
 }
 

@@ -221,5 +221,6 @@ func (a *app) factsForget() *cobra.Command {
 		}),
 	}
 	in.addFlags(cmd)
+	typedOnly(cmd, "user", "space")
 	return cmd
 }

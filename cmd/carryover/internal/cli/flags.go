@@ -63,6 +63,14 @@ func parseCount[N int | int32 | int64](text string) (N, error) {
 	return N(n), nil
 }
 
+// parsePositive is for a setting in which zero would stand for the default, and not for none.
+func parsePositive[N int | int32](text string) (N, error) {
+	if n, err := parseCount[N](text); err == nil && n > 0 {
+		return n, nil
+	}
+	return 0, errors.New("want a whole number, 1 or more")
+}
+
 func parseShare(text string) (float64, error) {
 	if share, err := strconv.ParseFloat(text, 64); err == nil && share >= 0 && share <= 1 {
 		return share, nil

@@ -120,14 +120,14 @@ func (t *keyTerms) rateLimit() *pb.RateLimit {
 }
 
 func (a *app) keyTable(keys []*pb.Key) {
-	a.out.Table([]string{"ID", "NAME", "ROLE", "TENANT", "USER", "STATE", "CREATED", "EXPIRES", "LIMIT", "SPACES"}, rows(keys, func(key *pb.Key) []string {
+	a.out.Table([]string{"ID", "NAME", "ROLE", "TENANT", "USER", "STATUS", "CREATED", "EXPIRES", "LIMIT", "SPACES"}, rows(keys, func(key *pb.Key) []string {
 		var spaces []string
 		for _, grant := range key.GetGrants() {
 			spaces = append(spaces, grant.GetSpace()+":read"+when(grant.GetWrite(), "+write"))
 		}
 		limit := key.GetRateLimit()
 		return []string{
-			key.GetId(), key.GetName(), key.GetRole(), key.GetTenant(), key.GetUser(), show.Enum(key.GetState()),
+			key.GetId(), key.GetName(), key.GetRole(), key.GetTenant(), key.GetUser(), show.Enum(key.GetStatus()),
 			show.Time(key.GetCreateTime()), show.Time(key.GetExpireTime()),
 			when(limit != nil, fmt.Sprintf("%d/min", limit.GetCallsPerMinute())) + when(limit.GetBurst() > 0, fmt.Sprintf(",burst=%d", limit.GetBurst())),
 			strings.Join(spaces, " "),

@@ -60,7 +60,7 @@ func TestAParkedDigestShowsInTheMetricsAndToTheDoctor(t *testing.T) {
 	server := testbin.Start(t, words("--model none --monitor-addr 127.0.0.1:0 --llm-model scripted --llm-url", fake.URL)...)
 	assertFails(t, server.Pipe(t, "extractor: llm", words("policy set -")...), 0)
 	server.Output(t, words("append --user ana --conversation c", "I keep bees.")...)
-	scrape.Target{Addr: server.MonitorAddr}.Await(t, `carryover_digests_parked{state="failed"}`, 1)
+	scrape.Target{Addr: server.MonitorAddr}.Await(t, `carryover_digests_parked{status="failed"}`, 1)
 	assertFinding(t, examine(t, server.Env, "--model", "none"), "digests", "warning", "1 parked")
 }
 

@@ -45,6 +45,7 @@ func TestMistakesInACommandLine(t *testing.T) {
 		"keys create --role root":                "agent, summarizer, curator, admin",
 		"keys create --role agent --user=":       "leave the flag out",
 		"keys grant id":                          "[read write none]",
+		"serve --max-queued-calls 0":             "1 or more",
 		"serve --log-format xml":                 "text, json",
 		"status --grpc-addr http://127.0.0.1:0":  "HOST:PORT",
 	} {

@@ -91,7 +91,7 @@ Stop the servers first: rows that are there already are moved.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&url, "database-url", "", "the coordinator's `URL`")
-	flags.Var(into(&shards, "int", parseCount[int]), "shards", "how many shards each table gets, the first time (default: Citus's own, 32)")
+	flags.Var(into(&shards, "int", parsePositive[int]), "shards", "how many shards each table gets, the first time (default: Citus's own, 32)")
 	required(cmd, "database-url")
 	return cmd
 }

@@ -29,6 +29,7 @@ func TestMigrateReadiesSQLiteForAServerThatDoesNot(t *testing.T) {
 	env := testbin.NewEnv(t)
 	mistyped := filepath.Join(t.TempDir(), "mistyped")
 	assertFails(t, env.Run(t, append(words(serveAsItIs), "--data", mistyped)...), exitFailed, "has no database", "run 'carryover migrate'")
+	assertFails(t, env.Pipe(t, `{"hook_event_name": "SessionStart", "session_id": "s"}`, words("hook --user ada --model none --no-migrate --data", mistyped)...), 0, "has no database")
 	assert.NoFileExists(t, filepath.Join(mistyped, sqlite.FileName))
 	assertFails(t, env.Run(t, "migrate", "--grant", "someone"), exitUsage, "SQLite has no roles")
 	first := env.Output(t, "migrate")

@@ -27,7 +27,7 @@ func (p *process) serverFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&config.AdminKey, "admin-key", "", "the operator's `key`, of 24 characters or more; prefer the variable")
 	modelFlags(flags, config)
 	oidcFlags(flags, &config.OIDC)
-	flags.Var(into(&p.cacheMB, "int", parseCount[int32]), "cache-mb", "the `MiB` of memory for recall indexes (default 256)")
+	flags.Var(into(&p.cacheMB, "int", parsePositive[int32]), "cache-mb", "the `MiB` of memory for recall indexes (default 256)")
 	limitFlags(flags, &config.Limits)
 	llmFlags(flags, &config.LLM)
 }
@@ -40,6 +40,10 @@ func (p *process) logFlags(flags *pflag.FlagSet) {
 func storageFlags(flags *pflag.FlagSet, config *server.Config) {
 	flags.StringVar(&config.DataDir, "data", "", "the `folder` of the SQLite database (default: carryover in the user's data folder)")
 	flags.StringVar(&config.DatabaseURL, "database-url", "", "use PostgreSQL with pgvector at this `URL` instead")
+	noMigrateFlag(flags, config)
+}
+
+func noMigrateFlag(flags *pflag.FlagSet, config *server.Config) {
 	flags.BoolVar(&config.NoMigrate, "no-migrate", false, "refuse an outdated schema instead of migrating it; see 'carryover migrate'")
 }
 

@@ -44,6 +44,6 @@ func (a *app) printStatus(s *pb.GetStatusResponse) {
 	}
 	a.out.Fields(fields)
 	if s.GetFailedDigests() > 0 {
-		a.out.Notef("See why with 'carryover digests list --state failed', and retry with 'carryover digests replay'.")
+		a.out.Notef("See why with 'carryover digests list --status failed', and retry with 'carryover digests replay'.")
 	}
 }

@@ -74,17 +74,17 @@ func TestApprovals(t *testing.T) {
 func TestEffects(t *testing.T) {
 	t.Parallel()
 	env, agent := serveWithAgent(t)
-	begin := func(key string) pb.EffectState {
+	begin := func(key string) pb.EffectStatus {
 		resp, err := agent.BeginEffect(t.Context(), &pb.BeginEffectRequest{User: "ana", Conversation: "monday", Key: key})
 		require.NoError(t, err)
-		return resp.GetState()
+		return resp.GetStatus()
 	}
 	begin("paid")
 	begin("lost")
 	output(t, env, "effects complete --user ana paid receipt 77")
-	assert.Regexp(t, `^KEY.*\npaid +done +monday .* receipt 77\n$`, output(t, env, "effects list --state done"))
-	assert.Regexp(t, `^KEY.*\nlost +started .*\n$`, output(t, env, "effects list --state started"))
+	assert.Regexp(t, `^KEY.*\npaid +done +monday .* receipt 77\n$`, output(t, env, "effects list --status done"))
+	assert.Regexp(t, `^KEY.*\nlost +started .*\n$`, output(t, env, "effects list --status started"))
 	assertFails(t, env.Run(t, words("effects abandon --user ana paid")...), exitFailed, "already done")
 	output(t, env, "effects abandon --user ana lost")
-	assert.Equal(t, pb.EffectState_EFFECT_STATE_NEW, begin("lost"))
+	assert.Equal(t, pb.EffectStatus_EFFECT_STATUS_NEW, begin("lost"))
 }

@@ -67,7 +67,7 @@ func checkDigests(work pending.Work) Finding {
 	const check = "digests"
 	switch found := fmt.Sprintf("%d parked after failing, %d cancelled, %d being retried", work.Failed, work.Cancelled, work.Retrying); {
 	case work.Failed > 0:
-		return Warn(check, found, "See why with 'carryover digests list --state failed', then run 'carryover digests replay', with a key of each tenant.")
+		return Warn(check, found, "See why with 'carryover digests list --status failed', then run 'carryover digests replay', with a key of each tenant.")
 	case work.Retrying > 0:
 		return Warn(check, found, "See why with 'carryover digests backlog', with a key of each tenant.")
 	default:

@@ -107,7 +107,7 @@ func TestAFailedWriteIsRemembered(t *testing.T) {
 }
 
 func TestValues(t *testing.T) {
-	assert.Equal(t, "nothing-to-store", Enum(pb.DigestState_DIGEST_STATE_NOTHING_TO_STORE))
+	assert.Equal(t, "nothing-to-store", Enum(pb.DigestStatus_DIGEST_STATUS_NOTHING_TO_STORE))
 	assert.Empty(t, Enum(pb.Kind_KIND_UNSPECIFIED))
 	assert.Equal(t, "99", Enum(pb.Kind(99)), "from a newer server")
 	for d, want := range map[time.Duration]string{-time.Hour: "now", 90 * time.Second: "1m", 23 * time.Hour: "23h", 49 * time.Hour: "2d", 1100 * 24 * time.Hour: "3y"} {

@@ -118,7 +118,7 @@ CREATE TABLE digests (
     conversation  BIGINT NOT NULL,
     from_seq      BIGINT NOT NULL,
     to_seq        BIGINT NOT NULL,
-    state         TEXT NOT NULL,
+    status        TEXT NOT NULL,
     extractor     TEXT NOT NULL,
     attempts      INTEGER NOT NULL,
     error         TEXT NOT NULL,
@@ -127,7 +127,7 @@ CREATE TABLE digests (
     ended_at      BIGINT NOT NULL,
     PRIMARY KEY (scope_id, conversation, from_seq)
 ) {{.Clustered}};
-CREATE INDEX digests_parked ON digests (scope_id, conversation) WHERE state IN ('failed', 'cancelled');
+CREATE INDEX digests_parked ON digests (scope_id, conversation) WHERE status IN ('failed', 'cancelled');
 
 -- The ids that a recall returned.
 CREATE TABLE recalls (

@@ -57,10 +57,10 @@ CREATE TABLE effects (
     name         {{.ID}} NOT NULL,
     ordinal      BIGINT NOT NULL,
     conversation {{.ID}} NOT NULL,
-    state        TEXT NOT NULL,
+    status       TEXT NOT NULL,
     begun_at     BIGINT NOT NULL,
     completed_at BIGINT,
     result       {{.Bytes}},
     PRIMARY KEY (scope_id, name)
 );
-CREATE INDEX effects_by_state ON effects (scope_id, state, ordinal);
+CREATE INDEX effects_by_status ON effects (scope_id, status, ordinal);

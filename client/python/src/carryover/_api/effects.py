@@ -3,7 +3,7 @@ from carryover._connection import operation
 from carryover._pages import Pages, listing
 from carryover._proto import effect_pb2 as pb
 from carryover._transport import Steps
-from carryover._types.work import Begun, Effect, EffectState
+from carryover._types.work import Begun, Effect, EffectStatus
 
 
 class Effects:
@@ -24,7 +24,7 @@ class Effects:
         yield build(pb.AbandonEffectRequest, user=user, key=key)
 
     @listing
-    def list_effects(self, user: str, *, state: EffectState | None = None, conversation: str = "") -> Pages[Effect]:
+    def list_effects(self, user: str, *, status: EffectStatus | None = None, conversation: str = "") -> Pages[Effect]:
         """Lists effects, the last begun first."""
-        request = build(pb.ListEffectsRequest, user=user, state=state, conversation=conversation)
+        request = build(pb.ListEffectsRequest, user=user, status=status, conversation=conversation)
         return Pages(Effect, "effects", request)

@@ -27,7 +27,7 @@ from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63\x61rryover/v1/access.proto\x12\x0c\x63\x61rryover.v1\x1a\x18\x63\x61rryover/v1/rules.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"/\n\x05Grant\x12\x17\n\x05space\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\r\n\x05write\x18\x02 \x01(\x08\"4\n\tRateLimit\x12\x18\n\x10\x63\x61lls_per_minute\x18\x01 \x01(\x05\x12\r\n\x05\x62urst\x18\x02 \x01(\x05\"\xbc\x03\n\x03Key\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x0e\n\x06tenant\x18\x04 \x01(\t\x12\x0c\n\x04user\x18\x05 \x01(\t\x12#\n\x06grants\x18\x06 \x03(\x0b\x32\x13.carryover.v1.Grant\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0brevoke_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12%\n\x05state\x18\t \x01(\x0e\x32\x16.carryover.v1.KeyState\x12/\n\x0b\x65xpire_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\nrate_limit\x18\x0b \x01(\x0b\x32\x17.carryover.v1.RateLimit\x12/\n\x0brotate_time\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x32\n\x0egrace_end_time\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xe3\x02\n\x10\x43reateKeyRequest\x12\x37\n\x04role\x18\x01 \x01(\tB)\x9a\x84\x1c%\x08\x01\x32\x05\x61gent2\nsummarizer2\x07\x63urator2\x05\x61\x64min\x12\x16\n\x06tenant\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x14\n\x04user\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x14\n\x04name\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12+\n\x06grants\x18\x05 \x03(\x0b\x32\x13.carryover.v1.GrantB\x06\x9a\x84\x1c\x02 d\x12\x31\n\x0b\x65xpire_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.TimestampH\x00\x12\x37\n\x03ttl\x18\x07 \x01(\x0b\x32\x19.google.protobuf.DurationB\r\x9a\x84\x1c\t)\x00\x00\x00\xc0\x03\x7f\xe7\x41H\x00\x12+\n\nrate_limit\x18\x08 \x01(\x0b\x32\x17.carryover.v1.RateLimitB\x0c\n\nexpiration\"C\n\x11\x43reateKeyResponse\x12\x1e\n\x03key\x18\x01 \x01(\x0b\x32\x11.carryover.v1.Key\x12\x0e\n\x06secret\x18\x02 \x01(\t\"P\n\x0fListKeysRequest\x12\x16\n\x06tenant\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"L\n\x10ListKeysResponse\x12\x1f\n\x04keys\x18\x01 \x03(\x0b\x32\x11.carryover.v1.Key\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"@\n\x10RevokeKeyRequest\x12\x14\n\x02id\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x16\n\x06tenant\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\"3\n\x11RevokeKeyResponse\x12\x1e\n\x03key\x18\x01 \x01(\x0b\x32\x11.carryover.v1.Key\"\xc2\x02\n\x10UpdateKeyRequest\x12\x14\n\x02id\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x16\n\x06tenant\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12+\n\x06grants\x18\x03 \x03(\x0b\x32\x13.carryover.v1.GrantB\x06\x9a\x84\x1c\x02 d\x12\x14\n\x0c\x63lear_grants\x18\x04 \x01(\x08\x12\x31\n\x0b\x65xpire_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.TimestampH\x00\x12\x37\n\x03ttl\x18\x06 \x01(\x0b\x32\x19.google.protobuf.DurationB\r\x9a\x84\x1c\t)\x00\x00\x00\xc0\x03\x7f\xe7\x41H\x00\x12\x16\n\x0cnever_expire\x18\x07 \x01(\x08H\x00\x12+\n\nrate_limit\x18\x08 \x01(\x0b\x32\x17.carryover.v1.RateLimitB\x0c\n\nexpiration\"3\n\x11UpdateKeyResponse\x12\x1e\n\x03key\x18\x01 \x01(\x0b\x32\x11.carryover.v1.Key\"\x80\x01\n\x10RotateKeyRequest\x12\x14\n\x02id\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x16\n\x06tenant\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12>\n\x0cgrace_period\x18\x03 \x01(\x0b\x32\x19.google.protobuf.DurationB\r\x9a\x84\x1c\t)\x00\x00\x00\x00\x80\xc6\x43\x41\"C\n\x11RotateKeyResponse\x12\x1e\n\x03key\x18\x01 \x01(\x0b\x32\x11.carryover.v1.Key\x12\x0e\n\x06secret\x18\x02 \x01(\t\"\xb4\x01\n\nAuditEntry\x12\n\n\x02id\x18\x01 \x01(\t\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12\x12\n\nactor_user\x18\x04 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x05 \x01(\t\x12\x10\n\x08scope_id\x18\x06 \x01(\t\x12\x0c\n\x04user\x18\x07 \x01(\t\x12\r\n\x05space\x18\x08 \x01(\t\x12\x0e\n\x06object\x18\t \x01(\t\"\xae\x02\n\x17ListAuditEntriesRequest\x12\x16\n\x06tenant\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x14\n\x04user\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x15\n\x05space\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x16\n\x06\x61\x63tion\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x15\n\x05\x61\x63tor\x18\x05 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x1a\n\nactor_user\x18\x06 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12.\n\nstart_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tpage_size\x18\t \x01(\x05\x12\x12\n\npage_token\x18\n \x01(\t\"^\n\x18ListAuditEntriesResponse\x12)\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x18.carryover.v1.AuditEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*\x81\x01\n\x08KeyState\x12\x19\n\x15KEY_STATE_UNSPECIFIED\x10\x00\x12\x14\n\x10KEY_STATE_ACTIVE\x10\x01\x12\x16\n\x12KEY_STATE_ROTATING\x10\x02\x12\x15\n\x11KEY_STATE_EXPIRED\x10\x03\x12\x15\n\x11KEY_STATE_REVOKED\x10\x04\x32\xff\x03\n\rAccessService\x12L\n\tCreateKey\x12\x1e.carryover.v1.CreateKeyRequest\x1a\x1f.carryover.v1.CreateKeyResponse\x12N\n\x08ListKeys\x12\x1d.carryover.v1.ListKeysRequest\x1a\x1e.carryover.v1.ListKeysResponse\"\x03\x90\x02\x01\x12L\n\tRevokeKey\x12\x1e.carryover.v1.RevokeKeyRequest\x1a\x1f.carryover.v1.RevokeKeyResponse\x12L\n\tUpdateKey\x12\x1e.carryover.v1.UpdateKeyRequest\x1a\x1f.carryover.v1.UpdateKeyResponse\x12L\n\tRotateKey\x12\x1e.carryover.v1.RotateKeyRequest\x1a\x1f.carryover.v1.RotateKeyResponse\x12\x66\n\x10ListAuditEntries\x12%.carryover.v1.ListAuditEntriesRequest\x1a&.carryover.v1.ListAuditEntriesResponse\"\x03\x90\x02\x01\x42\x46ZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63\x61rryover/v1/access.proto\x12\x0c\x63\x61rryover.v1\x1a\x18\x63\x61rryover/v1/rules.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"/\n\x05Grant\x12\x17\n\x05space\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\r\n\x05write\x18\x02 \x01(\x08\"4\n\tRateLimit\x12\x18\n\x10\x63\x61lls_per_minute\x18\x01 \x01(\x05\x12\r\n\x05\x62urst\x18\x02 \x01(\x05\"\xbe\x03\n\x03Key\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x0e\n\x06tenant\x18\x04 \x01(\t\x12\x0c\n\x04user\x18\x05 \x01(\t\x12#\n\x06grants\x18\x06 \x03(\x0b\x32\x13.carryover.v1.Grant\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0brevoke_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x06status\x18\t \x01(\x0e\x32\x17.carryover.v1.KeyStatus\x12/\n\x0b\x65xpire_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\nrate_limit\x18\x0b \x01(\x0b\x32\x17.carryover.v1.RateLimit\x12/\n\x0brotate_time\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x32\n\x0egrace_end_time\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xe3\x02\n\x10\x43reateKeyRequest\x12\x37\n\x04role\x18\x01 \x01(\tB)\x9a\x84\x1c%\x08\x01\x32\x05\x61gent2\nsummarizer2\x07\x63urator2\x05\x61\x64min\x12\x16\n\x06tenant\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x14\n\x04user\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x14\n\x04name\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12+\n\x06grants\x18\x05 \x03(\x0b\x32\x13.carryover.v1.GrantB\x06\x9a\x84\x1c\x02 d\x12\x31\n\x0b\x65xpire_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.TimestampH\x00\x12\x37\n\x03ttl\x18\x07 \x01(\x0b\x32\x19.google.protobuf.DurationB\r\x9a\x84\x1c\t)\x00\x00\x00\xc0\x03\x7f\xe7\x41H\x00\x12+\n\nrate_limit\x18\x08 \x01(\x0b\x32\x17.carryover.v1.RateLimitB\x0c\n\nexpiration\"C\n\x11\x43reateKeyResponse\x12\x1e\n\x03key\x18\x01 \x01(\x0b\x32\x11.carryover.v1.Key\x12\x0e\n\x06secret\x18\x02 \x01(\t\"P\n\x0fListKeysRequest\x12\x16\n\x06tenant\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"L\n\x10ListKeysResponse\x12\x1f\n\x04keys\x18\x01 \x03(\x0b\x32\x11.carryover.v1.Key\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"@\n\x10RevokeKeyRequest\x12\x14\n\x02id\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x16\n\x06tenant\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\"3\n\x11RevokeKeyResponse\x12\x1e\n\x03key\x18\x01 \x01(\x0b\x32\x11.carryover.v1.Key\"\xc2\x02\n\x10UpdateKeyRequest\x12\x14\n\x02id\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x16\n\x06tenant\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12+\n\x06grants\x18\x03 \x03(\x0b\x32\x13.carryover.v1.GrantB\x06\x9a\x84\x1c\x02 d\x12\x14\n\x0c\x63lear_grants\x18\x04 \x01(\x08\x12\x31\n\x0b\x65xpire_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.TimestampH\x00\x12\x37\n\x03ttl\x18\x06 \x01(\x0b\x32\x19.google.protobuf.DurationB\r\x9a\x84\x1c\t)\x00\x00\x00\xc0\x03\x7f\xe7\x41H\x00\x12\x16\n\x0cnever_expire\x18\x07 \x01(\x08H\x00\x12+\n\nrate_limit\x18\x08 \x01(\x0b\x32\x17.carryover.v1.RateLimitB\x0c\n\nexpiration\"3\n\x11UpdateKeyResponse\x12\x1e\n\x03key\x18\x01 \x01(\x0b\x32\x11.carryover.v1.Key\"\x80\x01\n\x10RotateKeyRequest\x12\x14\n\x02id\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x16\n\x06tenant\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12>\n\x0cgrace_period\x18\x03 \x01(\x0b\x32\x19.google.protobuf.DurationB\r\x9a\x84\x1c\t)\x00\x00\x00\x00\x80\xc6\x43\x41\"C\n\x11RotateKeyResponse\x12\x1e\n\x03key\x18\x01 \x01(\x0b\x32\x11.carryover.v1.Key\x12\x0e\n\x06secret\x18\x02 \x01(\t\"\xb4\x01\n\nAuditEntry\x12\n\n\x02id\x18\x01 \x01(\t\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12\x12\n\nactor_user\x18\x04 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x05 \x01(\t\x12\x10\n\x08scope_id\x18\x06 \x01(\t\x12\x0c\n\x04user\x18\x07 \x01(\t\x12\r\n\x05space\x18\x08 \x01(\t\x12\x0e\n\x06object\x18\t \x01(\t\"\xae\x02\n\x17ListAuditEntriesRequest\x12\x16\n\x06tenant\x18\x01 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x14\n\x04user\x18\x02 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x15\n\x05space\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x16\n\x06\x61\x63tion\x18\x04 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x15\n\x05\x61\x63tor\x18\x05 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x1a\n\nactor_user\x18\x06 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12.\n\nstart_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tpage_size\x18\t \x01(\x05\x12\x12\n\npage_token\x18\n \x01(\t\"^\n\x18ListAuditEntriesResponse\x12)\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x18.carryover.v1.AuditEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*\x87\x01\n\tKeyStatus\x12\x1a\n\x16KEY_STATUS_UNSPECIFIED\x10\x00\x12\x15\n\x11KEY_STATUS_ACTIVE\x10\x01\x12\x17\n\x13KEY_STATUS_ROTATING\x10\x02\x12\x16\n\x12KEY_STATUS_EXPIRED\x10\x03\x12\x16\n\x12KEY_STATUS_REVOKED\x10\x04\x32\xff\x03\n\rAccessService\x12L\n\tCreateKey\x12\x1e.carryover.v1.CreateKeyRequest\x1a\x1f.carryover.v1.CreateKeyResponse\x12N\n\x08ListKeys\x12\x1d.carryover.v1.ListKeysRequest\x1a\x1e.carryover.v1.ListKeysResponse\"\x03\x90\x02\x01\x12L\n\tRevokeKey\x12\x1e.carryover.v1.RevokeKeyRequest\x1a\x1f.carryover.v1.RevokeKeyResponse\x12L\n\tUpdateKey\x12\x1e.carryover.v1.UpdateKeyRequest\x1a\x1f.carryover.v1.UpdateKeyResponse\x12L\n\tRotateKey\x12\x1e.carryover.v1.RotateKeyRequest\x1a\x1f.carryover.v1.RotateKeyResponse\x12\x66\n\x10ListAuditEntries\x12%.carryover.v1.ListAuditEntriesRequest\x1a&.carryover.v1.ListAuditEntriesResponse\"\x03\x90\x02\x01\x42\x46ZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -85,40 +85,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ACCESSSERVICE'].methods_by_name['ListKeys']._serialized_options = b'\220\002\001'
   _globals['_ACCESSSERVICE'].methods_by_name['ListAuditEntries']._loaded_options = None
   _globals['_ACCESSSERVICE'].methods_by_name['ListAuditEntries']._serialized_options = b'\220\002\001'
-  _globals['_KEYSTATE']._serialized_start=2553
-  _globals['_KEYSTATE']._serialized_end=2682
+  _globals['_KEYSTATUS']._serialized_start=2555
+  _globals['_KEYSTATUS']._serialized_end=2690
   _globals['_GRANT']._serialized_start=134
   _globals['_GRANT']._serialized_end=181
   _globals['_RATELIMIT']._serialized_start=183
   _globals['_RATELIMIT']._serialized_end=235
   _globals['_KEY']._serialized_start=238
-  _globals['_KEY']._serialized_end=682
-  _globals['_CREATEKEYREQUEST']._serialized_start=685
-  _globals['_CREATEKEYREQUEST']._serialized_end=1040
-  _globals['_CREATEKEYRESPONSE']._serialized_start=1042
-  _globals['_CREATEKEYRESPONSE']._serialized_end=1109
-  _globals['_LISTKEYSREQUEST']._serialized_start=1111
-  _globals['_LISTKEYSREQUEST']._serialized_end=1191
-  _globals['_LISTKEYSRESPONSE']._serialized_start=1193
-  _globals['_LISTKEYSRESPONSE']._serialized_end=1269
-  _globals['_REVOKEKEYREQUEST']._serialized_start=1271
-  _globals['_REVOKEKEYREQUEST']._serialized_end=1335
-  _globals['_REVOKEKEYRESPONSE']._serialized_start=1337
-  _globals['_REVOKEKEYRESPONSE']._serialized_end=1388
-  _globals['_UPDATEKEYREQUEST']._serialized_start=1391
-  _globals['_UPDATEKEYREQUEST']._serialized_end=1713
-  _globals['_UPDATEKEYRESPONSE']._serialized_start=1715
-  _globals['_UPDATEKEYRESPONSE']._serialized_end=1766
-  _globals['_ROTATEKEYREQUEST']._serialized_start=1769
-  _globals['_ROTATEKEYREQUEST']._serialized_end=1897
-  _globals['_ROTATEKEYRESPONSE']._serialized_start=1899
-  _globals['_ROTATEKEYRESPONSE']._serialized_end=1966
-  _globals['_AUDITENTRY']._serialized_start=1969
-  _globals['_AUDITENTRY']._serialized_end=2149
-  _globals['_LISTAUDITENTRIESREQUEST']._serialized_start=2152
-  _globals['_LISTAUDITENTRIESREQUEST']._serialized_end=2454
-  _globals['_LISTAUDITENTRIESRESPONSE']._serialized_start=2456
-  _globals['_LISTAUDITENTRIESRESPONSE']._serialized_end=2550
-  _globals['_ACCESSSERVICE']._serialized_start=2685
-  _globals['_ACCESSSERVICE']._serialized_end=3196
+  _globals['_KEY']._serialized_end=684
+  _globals['_CREATEKEYREQUEST']._serialized_start=687
+  _globals['_CREATEKEYREQUEST']._serialized_end=1042
+  _globals['_CREATEKEYRESPONSE']._serialized_start=1044
+  _globals['_CREATEKEYRESPONSE']._serialized_end=1111
+  _globals['_LISTKEYSREQUEST']._serialized_start=1113
+  _globals['_LISTKEYSREQUEST']._serialized_end=1193
+  _globals['_LISTKEYSRESPONSE']._serialized_start=1195
+  _globals['_LISTKEYSRESPONSE']._serialized_end=1271
+  _globals['_REVOKEKEYREQUEST']._serialized_start=1273
+  _globals['_REVOKEKEYREQUEST']._serialized_end=1337
+  _globals['_REVOKEKEYRESPONSE']._serialized_start=1339
+  _globals['_REVOKEKEYRESPONSE']._serialized_end=1390
+  _globals['_UPDATEKEYREQUEST']._serialized_start=1393
+  _globals['_UPDATEKEYREQUEST']._serialized_end=1715
+  _globals['_UPDATEKEYRESPONSE']._serialized_start=1717
+  _globals['_UPDATEKEYRESPONSE']._serialized_end=1768
+  _globals['_ROTATEKEYREQUEST']._serialized_start=1771
+  _globals['_ROTATEKEYREQUEST']._serialized_end=1899
+  _globals['_ROTATEKEYRESPONSE']._serialized_start=1901
+  _globals['_ROTATEKEYRESPONSE']._serialized_end=1968
+  _globals['_AUDITENTRY']._serialized_start=1971
+  _globals['_AUDITENTRY']._serialized_end=2151
+  _globals['_LISTAUDITENTRIESREQUEST']._serialized_start=2154
+  _globals['_LISTAUDITENTRIESREQUEST']._serialized_end=2456
+  _globals['_LISTAUDITENTRIESRESPONSE']._serialized_start=2458
+  _globals['_LISTAUDITENTRIESRESPONSE']._serialized_end=2552
+  _globals['_ACCESSSERVICE']._serialized_start=2693
+  _globals['_ACCESSSERVICE']._serialized_end=3204
 # @@protoc_insertion_point(module_scope)

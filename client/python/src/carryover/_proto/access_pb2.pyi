@@ -9,18 +9,18 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
-class KeyState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+class KeyStatus(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
-    KEY_STATE_UNSPECIFIED: _ClassVar[KeyState]
-    KEY_STATE_ACTIVE: _ClassVar[KeyState]
-    KEY_STATE_ROTATING: _ClassVar[KeyState]
-    KEY_STATE_EXPIRED: _ClassVar[KeyState]
-    KEY_STATE_REVOKED: _ClassVar[KeyState]
-KEY_STATE_UNSPECIFIED: KeyState
-KEY_STATE_ACTIVE: KeyState
-KEY_STATE_ROTATING: KeyState
-KEY_STATE_EXPIRED: KeyState
-KEY_STATE_REVOKED: KeyState
+    KEY_STATUS_UNSPECIFIED: _ClassVar[KeyStatus]
+    KEY_STATUS_ACTIVE: _ClassVar[KeyStatus]
+    KEY_STATUS_ROTATING: _ClassVar[KeyStatus]
+    KEY_STATUS_EXPIRED: _ClassVar[KeyStatus]
+    KEY_STATUS_REVOKED: _ClassVar[KeyStatus]
+KEY_STATUS_UNSPECIFIED: KeyStatus
+KEY_STATUS_ACTIVE: KeyStatus
+KEY_STATUS_ROTATING: KeyStatus
+KEY_STATUS_EXPIRED: KeyStatus
+KEY_STATUS_REVOKED: KeyStatus
 
 class Grant(_message.Message):
     __slots__ = ("space", "write")
@@ -39,7 +39,7 @@ class RateLimit(_message.Message):
     def __init__(self, calls_per_minute: _Optional[int] = ..., burst: _Optional[int] = ...) -> None: ...
 
 class Key(_message.Message):
-    __slots__ = ("id", "name", "role", "tenant", "user", "grants", "create_time", "revoke_time", "state", "expire_time", "rate_limit", "rotate_time", "grace_end_time")
+    __slots__ = ("id", "name", "role", "tenant", "user", "grants", "create_time", "revoke_time", "status", "expire_time", "rate_limit", "rotate_time", "grace_end_time")
     ID_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
@@ -48,7 +48,7 @@ class Key(_message.Message):
     GRANTS_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     REVOKE_TIME_FIELD_NUMBER: _ClassVar[int]
-    STATE_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
     EXPIRE_TIME_FIELD_NUMBER: _ClassVar[int]
     RATE_LIMIT_FIELD_NUMBER: _ClassVar[int]
     ROTATE_TIME_FIELD_NUMBER: _ClassVar[int]
@@ -61,12 +61,12 @@ class Key(_message.Message):
     grants: _containers.RepeatedCompositeFieldContainer[Grant]
     create_time: _timestamp_pb2.Timestamp
     revoke_time: _timestamp_pb2.Timestamp
-    state: KeyState
+    status: KeyStatus
     expire_time: _timestamp_pb2.Timestamp
     rate_limit: RateLimit
     rotate_time: _timestamp_pb2.Timestamp
     grace_end_time: _timestamp_pb2.Timestamp
-    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., role: _Optional[str] = ..., tenant: _Optional[str] = ..., user: _Optional[str] = ..., grants: _Optional[_Iterable[_Union[Grant, _Mapping]]] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., revoke_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., state: _Optional[_Union[KeyState, str]] = ..., expire_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., rate_limit: _Optional[_Union[RateLimit, _Mapping]] = ..., rotate_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., grace_end_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., role: _Optional[str] = ..., tenant: _Optional[str] = ..., user: _Optional[str] = ..., grants: _Optional[_Iterable[_Union[Grant, _Mapping]]] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., revoke_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., status: _Optional[_Union[KeyStatus, str]] = ..., expire_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., rate_limit: _Optional[_Union[RateLimit, _Mapping]] = ..., rotate_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., grace_end_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class CreateKeyRequest(_message.Message):
     __slots__ = ("role", "tenant", "user", "name", "grants", "expire_time", "ttl", "rate_limit")

@@ -18,23 +18,23 @@ class ModelState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     MODEL_STATE_UNAVAILABLE: _ClassVar[ModelState]
     MODEL_STATE_DISABLED: _ClassVar[ModelState]
 
-class DigestState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+class DigestStatus(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
-    DIGEST_STATE_UNSPECIFIED: _ClassVar[DigestState]
-    DIGEST_STATE_STORED: _ClassVar[DigestState]
-    DIGEST_STATE_NOTHING_TO_STORE: _ClassVar[DigestState]
-    DIGEST_STATE_FAILED: _ClassVar[DigestState]
-    DIGEST_STATE_CANCELLED: _ClassVar[DigestState]
+    DIGEST_STATUS_UNSPECIFIED: _ClassVar[DigestStatus]
+    DIGEST_STATUS_STORED: _ClassVar[DigestStatus]
+    DIGEST_STATUS_NOTHING_TO_STORE: _ClassVar[DigestStatus]
+    DIGEST_STATUS_FAILED: _ClassVar[DigestStatus]
+    DIGEST_STATUS_CANCELLED: _ClassVar[DigestStatus]
 MODEL_STATE_UNSPECIFIED: ModelState
 MODEL_STATE_LOADING: ModelState
 MODEL_STATE_READY: ModelState
 MODEL_STATE_UNAVAILABLE: ModelState
 MODEL_STATE_DISABLED: ModelState
-DIGEST_STATE_UNSPECIFIED: DigestState
-DIGEST_STATE_STORED: DigestState
-DIGEST_STATE_NOTHING_TO_STORE: DigestState
-DIGEST_STATE_FAILED: DigestState
-DIGEST_STATE_CANCELLED: DigestState
+DIGEST_STATUS_UNSPECIFIED: DigestStatus
+DIGEST_STATUS_STORED: DigestStatus
+DIGEST_STATUS_NOTHING_TO_STORE: DigestStatus
+DIGEST_STATUS_FAILED: DigestStatus
+DIGEST_STATUS_CANCELLED: DigestStatus
 
 class GetStatusRequest(_message.Message):
     __slots__ = ()
@@ -171,12 +171,12 @@ class ListBacklogResponse(_message.Message):
     def __init__(self, backlog: _Optional[_Iterable[_Union[Backlog, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class Digest(_message.Message):
-    __slots__ = ("user", "conversation", "from_seq", "to_seq", "state", "extractor", "attempts", "error", "input_tokens", "output_tokens", "end_time")
+    __slots__ = ("user", "conversation", "from_seq", "to_seq", "status", "extractor", "attempts", "error", "input_tokens", "output_tokens", "end_time")
     USER_FIELD_NUMBER: _ClassVar[int]
     CONVERSATION_FIELD_NUMBER: _ClassVar[int]
     FROM_SEQ_FIELD_NUMBER: _ClassVar[int]
     TO_SEQ_FIELD_NUMBER: _ClassVar[int]
-    STATE_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
     EXTRACTOR_FIELD_NUMBER: _ClassVar[int]
     ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
@@ -187,26 +187,26 @@ class Digest(_message.Message):
     conversation: str
     from_seq: int
     to_seq: int
-    state: DigestState
+    status: DigestStatus
     extractor: _decision_pb2.Origin
     attempts: int
     error: str
     input_tokens: int
     output_tokens: int
     end_time: _timestamp_pb2.Timestamp
-    def __init__(self, user: _Optional[str] = ..., conversation: _Optional[str] = ..., from_seq: _Optional[int] = ..., to_seq: _Optional[int] = ..., state: _Optional[_Union[DigestState, str]] = ..., extractor: _Optional[_Union[_decision_pb2.Origin, str]] = ..., attempts: _Optional[int] = ..., error: _Optional[str] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., end_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    def __init__(self, user: _Optional[str] = ..., conversation: _Optional[str] = ..., from_seq: _Optional[int] = ..., to_seq: _Optional[int] = ..., status: _Optional[_Union[DigestStatus, str]] = ..., extractor: _Optional[_Union[_decision_pb2.Origin, str]] = ..., attempts: _Optional[int] = ..., error: _Optional[str] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., end_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class ListDigestsRequest(_message.Message):
-    __slots__ = ("user", "state", "page_size", "page_token")
+    __slots__ = ("user", "status", "page_size", "page_token")
     USER_FIELD_NUMBER: _ClassVar[int]
-    STATE_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     user: str
-    state: DigestState
+    status: DigestStatus
     page_size: int
     page_token: str
-    def __init__(self, user: _Optional[str] = ..., state: _Optional[_Union[DigestState, str]] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, user: _Optional[str] = ..., status: _Optional[_Union[DigestStatus, str]] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
 
 class ListDigestsResponse(_message.Message):
     __slots__ = ("digests", "next_page_token")

@@ -270,16 +270,18 @@ class DeleteThreadResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class PruneThreadsRequest(_message.Message):
-    __slots__ = ("user", "threads", "keep_last", "request_id")
+    __slots__ = ("user", "threads", "keep_last", "request_id", "keep_none")
     USER_FIELD_NUMBER: _ClassVar[int]
     THREADS_FIELD_NUMBER: _ClassVar[int]
     KEEP_LAST_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    KEEP_NONE_FIELD_NUMBER: _ClassVar[int]
     user: str
     threads: _containers.RepeatedScalarFieldContainer[str]
     keep_last: int
     request_id: str
-    def __init__(self, user: _Optional[str] = ..., threads: _Optional[_Iterable[str]] = ..., keep_last: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+    keep_none: bool
+    def __init__(self, user: _Optional[str] = ..., threads: _Optional[_Iterable[str]] = ..., keep_last: _Optional[int] = ..., request_id: _Optional[str] = ..., keep_none: bool = ...) -> None: ...
 
 class PruneThreadsResponse(_message.Message):
     __slots__ = ()

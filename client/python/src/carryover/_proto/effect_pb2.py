@@ -26,7 +26,7 @@ from carryover._proto import rules_pb2 as carryover_dot_v1_dot_rules__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63\x61rryover/v1/effect.proto\x12\x0c\x63\x61rryover.v1\x1a\x18\x63\x61rryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc8\x01\n\x06\x45\x66\x66\x65\x63t\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x14\n\x0c\x63onversation\x18\x02 \x01(\t\x12(\n\x05state\x18\x03 \x01(\x0e\x32\x19.carryover.v1.EffectState\x12\x0e\n\x06result\x18\x04 \x01(\t\x12.\n\nbegin_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x31\n\rcomplete_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"c\n\x12\x42\x65ginEffectRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x15\n\x03key\x18\x02 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x1e\n\x0c\x63onversation\x18\x03 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\"O\n\x13\x42\x65ginEffectResponse\x12(\n\x05state\x18\x01 \x01(\x0e\x32\x19.carryover.v1.EffectState\x12\x0e\n\x06result\x18\x02 \x01(\t\"`\n\x15\x43ompleteEffectRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x15\n\x03key\x18\x02 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x18\n\x06result\x18\x03 \x01(\tB\x08\x9a\x84\x1c\x04\x18\x80\x80@\"\x18\n\x16\x43ompleteEffectResponse\"a\n\x14\x41\x62\x61ndonEffectRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x15\n\x03key\x18\x02 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x1a\n\nrequest_id\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\"\x17\n\x15\x41\x62\x61ndonEffectResponse\"\x9b\x01\n\x12ListEffectsRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12(\n\x05state\x18\x02 \x01(\x0e\x32\x19.carryover.v1.EffectState\x12\x1c\n\x0c\x63onversation\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"U\n\x13ListEffectsResponse\x12%\n\x07\x65\x66\x66\x65\x63ts\x18\x01 \x03(\x0b\x32\x14.carryover.v1.Effect\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*r\n\x0b\x45\x66\x66\x65\x63tState\x12\x1c\n\x18\x45\x46\x46\x45\x43T_STATE_UNSPECIFIED\x10\x00\x12\x14\n\x10\x45\x46\x46\x45\x43T_STATE_NEW\x10\x01\x12\x18\n\x14\x45\x46\x46\x45\x43T_STATE_STARTED\x10\x02\x12\x15\n\x11\x45\x46\x46\x45\x43T_STATE_DONE\x10\x03\x32\xf8\x02\n\rEffectService\x12R\n\x0b\x42\x65ginEffect\x12 .carryover.v1.BeginEffectRequest\x1a!.carryover.v1.BeginEffectResponse\x12`\n\x0e\x43ompleteEffect\x12#.carryover.v1.CompleteEffectRequest\x1a$.carryover.v1.CompleteEffectResponse\"\x03\x90\x02\x02\x12X\n\rAbandonEffect\x12\".carryover.v1.AbandonEffectRequest\x1a#.carryover.v1.AbandonEffectResponse\x12W\n\x0bListEffects\x12 .carryover.v1.ListEffectsRequest\x1a!.carryover.v1.ListEffectsResponse\"\x03\x90\x02\x01\x42\x46ZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63\x61rryover/v1/effect.proto\x12\x0c\x63\x61rryover.v1\x1a\x18\x63\x61rryover/v1/rules.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xca\x01\n\x06\x45\x66\x66\x65\x63t\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x14\n\x0c\x63onversation\x18\x02 \x01(\t\x12*\n\x06status\x18\x03 \x01(\x0e\x32\x1a.carryover.v1.EffectStatus\x12\x0e\n\x06result\x18\x04 \x01(\t\x12.\n\nbegin_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x31\n\rcomplete_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"c\n\x12\x42\x65ginEffectRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x15\n\x03key\x18\x02 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x1e\n\x0c\x63onversation\x18\x03 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\"Q\n\x13\x42\x65ginEffectResponse\x12*\n\x06status\x18\x01 \x01(\x0e\x32\x1a.carryover.v1.EffectStatus\x12\x0e\n\x06result\x18\x02 \x01(\t\"`\n\x15\x43ompleteEffectRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x15\n\x03key\x18\x02 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x18\n\x06result\x18\x03 \x01(\tB\x08\x9a\x84\x1c\x04\x18\x80\x80@\"\x18\n\x16\x43ompleteEffectResponse\"a\n\x14\x41\x62\x61ndonEffectRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x15\n\x03key\x18\x02 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12\x1a\n\nrequest_id\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\"\x17\n\x15\x41\x62\x61ndonEffectResponse\"\x9d\x01\n\x12ListEffectsRequest\x12\x16\n\x04user\x18\x01 \x01(\tB\x08\x9a\x84\x1c\x04\x08\x01\x10\x01\x12*\n\x06status\x18\x02 \x01(\x0e\x32\x1a.carryover.v1.EffectStatus\x12\x1c\n\x0c\x63onversation\x18\x03 \x01(\tB\x06\x9a\x84\x1c\x02\x10\x01\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"U\n\x13ListEffectsResponse\x12%\n\x07\x65\x66\x66\x65\x63ts\x18\x01 \x03(\x0b\x32\x14.carryover.v1.Effect\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*w\n\x0c\x45\x66\x66\x65\x63tStatus\x12\x1d\n\x19\x45\x46\x46\x45\x43T_STATUS_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45\x46\x46\x45\x43T_STATUS_NEW\x10\x01\x12\x19\n\x15\x45\x46\x46\x45\x43T_STATUS_STARTED\x10\x02\x12\x16\n\x12\x45\x46\x46\x45\x43T_STATUS_DONE\x10\x03\x32\xf8\x02\n\rEffectService\x12R\n\x0b\x42\x65ginEffect\x12 .carryover.v1.BeginEffectRequest\x1a!.carryover.v1.BeginEffectResponse\x12`\n\x0e\x43ompleteEffect\x12#.carryover.v1.CompleteEffectRequest\x1a$.carryover.v1.CompleteEffectResponse\"\x03\x90\x02\x02\x12X\n\rAbandonEffect\x12\".carryover.v1.AbandonEffectRequest\x1a#.carryover.v1.AbandonEffectResponse\x12W\n\x0bListEffects\x12 .carryover.v1.ListEffectsRequest\x1a!.carryover.v1.ListEffectsResponse\"\x03\x90\x02\x01\x42\x46ZDgithub.com/carryover-memory/carryover/proto/carryover/v1;carryoverv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -60,26 +60,26 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_EFFECTSERVICE'].methods_by_name['CompleteEffect']._serialized_options = b'\220\002\002'
   _globals['_EFFECTSERVICE'].methods_by_name['ListEffects']._loaded_options = None
   _globals['_EFFECTSERVICE'].methods_by_name['ListEffects']._serialized_options = b'\220\002\001'
-  _globals['_EFFECTSTATE']._serialized_start=980
-  _globals['_EFFECTSTATE']._serialized_end=1094
+  _globals['_EFFECTSTATUS']._serialized_start=986
+  _globals['_EFFECTSTATUS']._serialized_end=1105
   _globals['_EFFECT']._serialized_start=103
-  _globals['_EFFECT']._serialized_end=303
-  _globals['_BEGINEFFECTREQUEST']._serialized_start=305
-  _globals['_BEGINEFFECTREQUEST']._serialized_end=404
-  _globals['_BEGINEFFECTRESPONSE']._serialized_start=406
-  _globals['_BEGINEFFECTRESPONSE']._serialized_end=485
-  _globals['_COMPLETEEFFECTREQUEST']._serialized_start=487
-  _globals['_COMPLETEEFFECTREQUEST']._serialized_end=583
-  _globals['_COMPLETEEFFECTRESPONSE']._serialized_start=585
-  _globals['_COMPLETEEFFECTRESPONSE']._serialized_end=609
-  _globals['_ABANDONEFFECTREQUEST']._serialized_start=611
-  _globals['_ABANDONEFFECTREQUEST']._serialized_end=708
-  _globals['_ABANDONEFFECTRESPONSE']._serialized_start=710
-  _globals['_ABANDONEFFECTRESPONSE']._serialized_end=733
-  _globals['_LISTEFFECTSREQUEST']._serialized_start=736
-  _globals['_LISTEFFECTSREQUEST']._serialized_end=891
-  _globals['_LISTEFFECTSRESPONSE']._serialized_start=893
-  _globals['_LISTEFFECTSRESPONSE']._serialized_end=978
-  _globals['_EFFECTSERVICE']._serialized_start=1097
-  _globals['_EFFECTSERVICE']._serialized_end=1473
+  _globals['_EFFECT']._serialized_end=305
+  _globals['_BEGINEFFECTREQUEST']._serialized_start=307
+  _globals['_BEGINEFFECTREQUEST']._serialized_end=406
+  _globals['_BEGINEFFECTRESPONSE']._serialized_start=408
+  _globals['_BEGINEFFECTRESPONSE']._serialized_end=489
+  _globals['_COMPLETEEFFECTREQUEST']._serialized_start=491
+  _globals['_COMPLETEEFFECTREQUEST']._serialized_end=587
+  _globals['_COMPLETEEFFECTRESPONSE']._serialized_start=589
+  _globals['_COMPLETEEFFECTRESPONSE']._serialized_end=613
+  _globals['_ABANDONEFFECTREQUEST']._serialized_start=615
+  _globals['_ABANDONEFFECTREQUEST']._serialized_end=712
+  _globals['_ABANDONEFFECTRESPONSE']._serialized_start=714
+  _globals['_ABANDONEFFECTRESPONSE']._serialized_end=737
+  _globals['_LISTEFFECTSREQUEST']._serialized_start=740
+  _globals['_LISTEFFECTSREQUEST']._serialized_end=897
+  _globals['_LISTEFFECTSRESPONSE']._serialized_start=899
+  _globals['_LISTEFFECTSRESPONSE']._serialized_end=984
+  _globals['_EFFECTSERVICE']._serialized_start=1108
+  _globals['_EFFECTSERVICE']._serialized_end=1484
 # @@protoc_insertion_point(module_scope)

@@ -8,32 +8,32 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
-class EffectState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+class EffectStatus(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
-    EFFECT_STATE_UNSPECIFIED: _ClassVar[EffectState]
-    EFFECT_STATE_NEW: _ClassVar[EffectState]
-    EFFECT_STATE_STARTED: _ClassVar[EffectState]
-    EFFECT_STATE_DONE: _ClassVar[EffectState]
-EFFECT_STATE_UNSPECIFIED: EffectState
-EFFECT_STATE_NEW: EffectState
-EFFECT_STATE_STARTED: EffectState
-EFFECT_STATE_DONE: EffectState
+    EFFECT_STATUS_UNSPECIFIED: _ClassVar[EffectStatus]
+    EFFECT_STATUS_NEW: _ClassVar[EffectStatus]
+    EFFECT_STATUS_STARTED: _ClassVar[EffectStatus]
+    EFFECT_STATUS_DONE: _ClassVar[EffectStatus]
+EFFECT_STATUS_UNSPECIFIED: EffectStatus
+EFFECT_STATUS_NEW: EffectStatus
+EFFECT_STATUS_STARTED: EffectStatus
+EFFECT_STATUS_DONE: EffectStatus
 
 class Effect(_message.Message):
-    __slots__ = ("key", "conversation", "state", "result", "begin_time", "complete_time")
+    __slots__ = ("key", "conversation", "status", "result", "begin_time", "complete_time")
     KEY_FIELD_NUMBER: _ClassVar[int]
     CONVERSATION_FIELD_NUMBER: _ClassVar[int]
-    STATE_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
     RESULT_FIELD_NUMBER: _ClassVar[int]
     BEGIN_TIME_FIELD_NUMBER: _ClassVar[int]
     COMPLETE_TIME_FIELD_NUMBER: _ClassVar[int]
     key: str
     conversation: str
-    state: EffectState
+    status: EffectStatus
     result: str
     begin_time: _timestamp_pb2.Timestamp
     complete_time: _timestamp_pb2.Timestamp
-    def __init__(self, key: _Optional[str] = ..., conversation: _Optional[str] = ..., state: _Optional[_Union[EffectState, str]] = ..., result: _Optional[str] = ..., begin_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., complete_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    def __init__(self, key: _Optional[str] = ..., conversation: _Optional[str] = ..., status: _Optional[_Union[EffectStatus, str]] = ..., result: _Optional[str] = ..., begin_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., complete_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class BeginEffectRequest(_message.Message):
     __slots__ = ("user", "key", "conversation")
@@ -46,12 +46,12 @@ class BeginEffectRequest(_message.Message):
     def __init__(self, user: _Optional[str] = ..., key: _Optional[str] = ..., conversation: _Optional[str] = ...) -> None: ...
 
 class BeginEffectResponse(_message.Message):
-    __slots__ = ("state", "result")
-    STATE_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ("status", "result")
+    STATUS_FIELD_NUMBER: _ClassVar[int]
     RESULT_FIELD_NUMBER: _ClassVar[int]
-    state: EffectState
+    status: EffectStatus
     result: str
-    def __init__(self, state: _Optional[_Union[EffectState, str]] = ..., result: _Optional[str] = ...) -> None: ...
+    def __init__(self, status: _Optional[_Union[EffectStatus, str]] = ..., result: _Optional[str] = ...) -> None: ...
 
 class CompleteEffectRequest(_message.Message):
     __slots__ = ("user", "key", "result")
@@ -82,18 +82,18 @@ class AbandonEffectResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class ListEffectsRequest(_message.Message):
-    __slots__ = ("user", "state", "conversation", "page_size", "page_token")
+    __slots__ = ("user", "status", "conversation", "page_size", "page_token")
     USER_FIELD_NUMBER: _ClassVar[int]
-    STATE_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
     CONVERSATION_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     user: str
-    state: EffectState
+    status: EffectStatus
     conversation: str
     page_size: int
     page_token: str
-    def __init__(self, user: _Optional[str] = ..., state: _Optional[_Union[EffectState, str]] = ..., conversation: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, user: _Optional[str] = ..., status: _Optional[_Union[EffectStatus, str]] = ..., conversation: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
 
 class ListEffectsResponse(_message.Message):
     __slots__ = ("effects", "next_page_token")

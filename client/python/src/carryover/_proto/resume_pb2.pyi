@@ -139,13 +139,15 @@ class ManifestEntry(_message.Message):
     def __init__(self, kind: _Optional[_Union[EntryKind, str]] = ..., id: _Optional[str] = ..., reason: _Optional[str] = ..., owner: _Optional[str] = ...) -> None: ...
 
 class FactChange(_message.Message):
-    __slots__ = ("fact_id", "status", "key", "time")
+    __slots__ = ("fact_id", "status", "key", "time", "forgotten")
     FACT_ID_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     KEY_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
+    FORGOTTEN_FIELD_NUMBER: _ClassVar[int]
     fact_id: str
     status: _fact_pb2.FactStatus
     key: str
     time: _timestamp_pb2.Timestamp
-    def __init__(self, fact_id: _Optional[str] = ..., status: _Optional[_Union[_fact_pb2.FactStatus, str]] = ..., key: _Optional[str] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    forgotten: bool
+    def __init__(self, fact_id: _Optional[str] = ..., status: _Optional[_Union[_fact_pb2.FactStatus, str]] = ..., key: _Optional[str] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., forgotten: bool = ...) -> None: ...

@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import Literal, TypeAlias
 
 KeyRole: TypeAlias = Literal["agent", "summarizer", "curator", "admin"]
-KeyState: TypeAlias = Literal["active", "rotating", "expired", "revoked"]
+KeyStatus: TypeAlias = Literal["active", "rotating", "expired", "revoked"]
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Key:
     grants: tuple[Grant, ...]
     create_time: datetime
     revoke_time: datetime | None
-    state: KeyState
+    status: KeyStatus
     expire_time: datetime | None
     rate_limit: RateLimit | None
     rotate_time: datetime | None

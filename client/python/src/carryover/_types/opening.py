@@ -32,9 +32,10 @@ class ManifestEntry:
 
 @dataclass(frozen=True, kw_only=True)
 class FactChange:
-    """A fact with no status was forgotten."""
+    """A forgotten fact has no status and no key."""
 
     fact_id: str
+    forgotten: bool
     status: FactStatus | None
     key: str
     time: datetime

@@ -6,7 +6,7 @@ from carryover._types.manifest import Manifest
 
 TaskStatus: TypeAlias = Literal["open", "done", "abandoned"]
 ApprovalStatus: TypeAlias = Literal["pending", "granted", "denied", "claimed", "void"]
-EffectState: TypeAlias = Literal["new", "started", "done"]
+EffectStatus: TypeAlias = Literal["new", "started", "done"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,18 +80,18 @@ class Claim:
 class Begun:
     """Go ahead only if the state is "new". "started" means that the outcome is unknown, and "done" has a result."""
 
-    state: EffectState
+    status: EffectStatus
     result: str
 
     def __bool__(self) -> bool:
-        return self.state == "new"
+        return self.status == "new"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Effect:
     key: str
     conversation: str
-    state: EffectState
+    status: EffectStatus
     result: str
     begin_time: datetime
     complete_time: datetime | None

@@ -28,7 +28,7 @@ from carryover.langgraph._outbox import Outbox
 from carryover.langgraph._run import DEFAULT_USER_KEY, Binding, configurable, fence, generation_of, thread_of
 
 _MAX_NAMES = 1000  # of threads or runs in one request
-_KEPT_BY_STRATEGY = {"keep_latest": 1, "delete": 0}
+_STRATEGIES = ("keep_latest", "delete")
 
 
 class CarryoverSaver(BaseCheckpointSaver[str]):
@@ -259,11 +259,11 @@ class CarryoverSaver(BaseCheckpointSaver[str]):
             request.page_token = reply.next_page_token
 
     def _prune(self, thread_ids: Sequence[str], strategy: str) -> Steps[None]:
-        if strategy not in _KEPT_BY_STRATEGY:
-            raise invalid("strategy", f"want one of {', '.join(_KEPT_BY_STRATEGY)}, not {strategy!r}")
+        if strategy not in _STRATEGIES:
+            raise invalid("strategy", f"want one of {', '.join(_STRATEGIES)}, not {strategy!r}")
         user = self._binding.user_of(None)
         for threads in _batches("thread_ids", thread_ids):
-            yield build(pb.PruneThreadsRequest, user=user, threads=threads, keep_last=_KEPT_BY_STRATEGY[strategy])
+            yield build(pb.PruneThreadsRequest, user=user, threads=threads, keep_none=strategy == "delete")
 
     def _delete_runs(self, run_ids: Sequence[str]) -> Steps[None]:
         user = self._binding.user_of(None)
