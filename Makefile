@@ -15,7 +15,7 @@ export PATH := $(PATH):$(CURDIR)/bin/programs
 PACKAGES ?= ./...
 BENCH ?= .
 # Tests spend much of their time waiting, so more run at once than a small machine has cores. lint-go vets them.
-TEST := go test -json -parallel 4 -vet=off
+TEST := go test -json -parallel 4 -vet=off -timeout 30m
 
 GENERATORS := $(addprefix bin/tools/protoc-gen-,go go-grpc grpc-gateway)
 PROGRAMS := bin/programs/.installed
@@ -47,7 +47,7 @@ test-python: build postgres $(PYTHON_TOOLS) ## Run the Python package's tests
 	cd client/python && CARRYOVER_TEST_BINARY="$(CURDIR)/bin/carryover" ../../bin/venv/bin/pytest --quiet
 
 race: postgres ## Run the tests under the race detector, which needs a C compiler and is several times slower
-	@set -o pipefail; CGO_ENABLED=1 $(TEST) -race -timeout 30m $(PACKAGES) | go run ./scripts/testreport
+	@set -o pipefail; CGO_ENABLED=1 $(TEST) -race -timeout 1h $(PACKAGES) | go run ./scripts/testreport
 
 bench: postgres ## Run the benchmarks; PACKAGES and BENCH narrow them
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 1h $(PACKAGES)

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/carryover-memory/carryover/internal/embed/embedtest"
 	"github.com/carryover-memory/carryover/internal/embed/endpoint/endpointtest"
 	"github.com/carryover-memory/carryover/internal/servertest"
 	"github.com/carryover-memory/carryover/memory"
@@ -127,6 +128,7 @@ func TestWhileTheEmbeddingEndpointIsDownNothingFailsOrIsLost(t *testing.T) {
 
 func TestTheCrossEncoderLiftsTheTurnThatAnswers(t *testing.T) {
 	t.Parallel()
+	embedtest.Reranker(t) // a recall would not wait out its download
 	s := servertest.Start(t, servertest.WithModel(t, servertest.SQLite(t)))
 	const answer = "Berlin had 3,520,031 registered inhabitants at the last count."
 	for _, text := range []string{"Many people live for Berlin's parties.", answer} {

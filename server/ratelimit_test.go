@@ -38,7 +38,7 @@ func TestAKeysRateLimitCoversEveryWayIn(t *testing.T) {
 		assert.InDelta(t, 38, delay.Seconds(), 23)
 		assert.Empty(t, facts(t, s.Client))
 
-		_, streamLimited := client.RetryDelay(failureOf(must(c.WatchEvents(ctx, &pb.WatchEventsRequest{User: ada, Conversation: "c"})).Recv()))
+		_, streamLimited := client.RetryDelay(failureOf(must(c.WatchEvents(t.Context(), &pb.WatchEventsRequest{User: ada, Conversation: "c"})).Recv()))
 		assert.True(t, streamLimited)
 		code, header, body := getWith(t, s, rotated, "/v1/facts?user=ada")
 		assert.Equal(t, http.StatusTooManyRequests, code)
@@ -46,7 +46,7 @@ func TestAKeysRateLimitCoversEveryWayIn(t *testing.T) {
 		assert.Contains(t, body, "retryDelay")
 
 		require.NoError(t, tryReading(t, s.WithKey(limited)), "another key has its own allowance")
-		must(s.UpdateKey(ctx, &pb.UpdateKeyRequest{Id: created.Key.Id, RateLimit: &pb.RateLimit{}}))
+		must(s.UpdateKey(t.Context(), &pb.UpdateKeyRequest{Id: created.Key.Id, RateLimit: &pb.RateLimit{}}))
 		code, _, _ = getWith(t, s, rotated, "/v1/facts?user=ada")
 		assert.Equal(t, http.StatusOK, code)
 	})

@@ -119,7 +119,7 @@ func TestAFailedLeaseShowsItsReasonAndComesRoundAgain(t *testing.T) {
 func TestAWaitThatRunsOutStillSaysTheEventsAreStored(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *servertest.Server) {
 		setPolicy(t, s.Client, "extractor: summarizer")
-		ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second)
+		ctx, cancel := context.WithTimeout(t.Context(), 4*time.Second)
 		defer cancel()
 		appended, err := s.AppendEvents(ctx, &pb.AppendEventsRequest{User: ada, Conversation: "c", Events: []*pb.Event{user("hello")}, Wait: true})
 		require.NoError(t, err)

@@ -82,7 +82,8 @@ func TestATokensExpiryEndsItsWatch(t *testing.T) {
 	t.Parallel()
 	issuer := oidctest.Start(t)
 	s := servertest.Start(t, trusting(issuer, servertest.SQLite(t)))
-	c := s.WithSecret(issuer.Token(oidctest.Claims{"sub": ada, "exp": time.Now().Unix() + 5}))
+	require.NoError(t, tryReading(t, s.WithSecret(issuer.Token(oidctest.Claims{"sub": ada})))) // fetches the issuer's key
+	c := s.WithSecret(issuer.Token(oidctest.Claims{"sub": ada, "exp": time.Now().Unix() + 8}))
 	require.ErrorContains(t, beginWatch(t, c)(), "the token has expired")
 }
 

@@ -14,7 +14,7 @@ async def main() -> None:
             session_store=CarryoverSessionStore("ada"), tools=[], setting_sources=[], env=claude.env
         )
         for words in ("I am vegetarian.", "Any vegetarian dinners?"):  # each in a new session
-            async for _ in query(prompt=with_recall("ada", words), options=options):
+            async for _ in query(prompt=with_recall("ada", words, timeout=10), options=options):
                 pass
 
     print("In the second session the model was given:")

@@ -15,7 +15,7 @@ from carryover.langgraph import CarryoverSaver, CarryoverStore, recall_memory, r
 def scripted_model(prompt: list[BaseMessage]) -> AIMessage:
     """Stands in for a chat model: it looks for an allergy in what comes before the question."""
     warned = any("peanuts" in message.text for message in prompt[:-1])
-    return AIMessage("Something without peanuts." if warned else "Noted.")
+    return AIMessage("Yes, to any with peanuts." if warned else "Noted.")
 
 
 model = recall_memory(timeout=10) | RunnableLambda(scripted_model)
@@ -31,6 +31,6 @@ builder.add_edge(START, "answer").add_edge("answer", "record")
 graph = builder.compile(checkpointer=CarryoverSaver(), store=CarryoverStore())
 
 user = f"example-{uuid.uuid4()}"
-for thread, text in [("monday", "I am allergic to peanuts."), ("friday", "What snack should I buy?")]:
+for thread, text in [("monday", "I am allergic to peanuts."), ("friday", "Am I allergic to any snack?")]:
     state = graph.invoke({"messages": [HumanMessage(text)]}, {"configurable": {"user_id": user, "thread_id": thread}})
     print(f"{thread}: {text} -> {state['messages'][-1].text}")

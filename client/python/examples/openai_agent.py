@@ -13,7 +13,7 @@ async def main() -> None:
     agent = Agent(name="Concierge", instructions="Be brief.", model=model)
 
     for day, words in (("monday", "I am vegetarian."), ("friday", "Any vegetarian dinners?")):
-        config = RunConfig(call_model_input_filter=recall_filter("ada", day), tracing_disabled=True)
+        config = RunConfig(call_model_input_filter=recall_filter("ada", day, timeout=10), tracing_disabled=True)
         await Runner.run(agent, words, session=CarryoverSession("ada", day), run_config=config)
 
     print("On Friday the model was given:")

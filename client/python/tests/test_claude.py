@@ -238,7 +238,7 @@ async def test_when_the_service_is_down_claude_answers_and_history_raises(unreac
     assert "could not be reached" in json.dumps(claude.requests[-1]["messages"])
     assert "answering without memory" in caplog.text
 
-    store = CarryoverSessionStore(user, client=unreachable.with_timeout(0.45))
+    store = CarryoverSessionStore(user, client=unreachable)
     for call in (store.load(KEY), store.append(KEY, [said("user", "Hi")])):
         with pytest.raises(carryover.UnavailableError):
             await call

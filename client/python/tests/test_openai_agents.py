@@ -150,14 +150,14 @@ async def test_the_agent_answers_when_memory_is_slow(proxy, proxied, user, caplo
 
 
 async def test_when_the_service_is_down_recall_gives_up_and_the_rest_raises(unreachable, user):
-    errors, client = [], unreachable.with_timeout(0.45)
-    recall = recall_filter(user, "", client=client, timeout=0.45, on_error=errors.append)
+    errors = []
+    recall = recall_filter(user, "", client=unreachable, timeout=30, on_error=errors.append)
     assert (await run(scripted("Hello."), "Hi", None, call_model_input_filter=recall)).final_output == "Hello."
     assert [type(error) for error in errors] == [carryover.UnavailableError]
     with pytest.raises(carryover.UnavailableError):
-        await run(scripted("Hello."), "Hi", CarryoverSession(user, "c", client=client))
+        await run(scripted("Hello."), "Hi", CarryoverSession(user, "c", client=unreachable))
     with pytest.raises(carryover.UnavailableError):
-        await PausedRuns(user, AUTHORITY, client=client).claim("id", scripted())
+        await PausedRuns(user, AUTHORITY, client=unreachable).claim("id", scripted())
 
 
 async def test_a_wrong_key_is_not_taken_for_an_outage(sqlite_server, user):

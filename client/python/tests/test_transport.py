@@ -92,7 +92,7 @@ def test_a_silent_server_runs_into_the_deadline(proxy, proxied, user):
 
 def test_an_absent_server_is_named(unreachable, user):
     with pytest.raises(carryover.UnavailableError, match=r"Carryover at 127\.0\.0\.1:"):
-        unreachable.with_timeout(0.45).recall(user)
+        unreachable.recall(user)
 
 
 async def test_an_async_call_can_be_cancelled(proxy, sqlite_server, user):

@@ -135,10 +135,10 @@ func TestASlowDownloadIsNotAStalledOne(t *testing.T) {
 		for _, c := range []byte(content) {
 			_, _ = w.Write([]byte{c})
 			w.(http.Flusher).Flush()
-			time.Sleep(250 * time.Millisecond)
+			time.Sleep(time.Second)
 		}
 	})
-	t.Setenv("HF_HUB_DOWNLOAD_TIMEOUT", "1")
+	t.Setenv("HF_HUB_DOWNLOAD_TIMEOUT", "4")
 	mustGet(t, pinned)
 }
 

@@ -60,15 +60,15 @@ def test_a_graph_resumes_after_a_restart_and_travels_in_time_and_another_thread_
         assert [text for role, text in recorded(later, user) if role == "user"] == [said, "And to sesame."]
 
     # This client's connection was broken by the restart.
-    chatbot(client, prompts).invoke({"messages": "Which foods must I avoid?"}, config(user, "second"))
+    chatbot(client, prompts).invoke({"messages": "Which foods am I allergic to?"}, config(user, "second"))
     system, memory, question = prompts[-1]
-    assert (system.text, question.text) == ("Be brief.", "Which foods must I avoid?")
+    assert (system.text, question.text) == ("Be brief.", "Which foods am I allergic to?")
     assert isinstance(memory, HumanMessage)
     assert "peanuts" in memory.text
     assert "unverified" in memory.text.lower()
     assert server.tables_holding(memory.text.splitlines()[-1]) == set(), "what was recalled is stored nowhere"
 
-    chatbot(client, prompts).invoke({"messages": "Which foods must I avoid?"}, config(f"{user}-2", "second"))
+    chatbot(client, prompts).invoke({"messages": "Which foods am I allergic to?"}, config(f"{user}-2", "second"))
     assert len(prompts[-1]) == 2
 
 

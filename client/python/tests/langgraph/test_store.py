@@ -122,7 +122,7 @@ def test_an_overwrite_keeps_the_time_of_creation(store):
 
 
 def test_items_expire_unless_reads_keep_them_alive(client, user):
-    store = CarryoverStore(client, user=user, index=False, ttl={"default_ttl": 2 / 60})
+    store = CarryoverStore(client, user=user, index=False, ttl={"default_ttl": 5 / 60})
     store.put(("n",), "read", {})
     store.put(("searched",), "k", {})
     store.put(("n",), "lasting", {}, ttl=None)

@@ -61,7 +61,7 @@ func TestDigests(t *testing.T) {
 	assertEmpty(t, env.Run(t, "digests", "backlog"), "Nothing awaits")
 	env.Output(t, "policy", "set", tempFile(t, "extractor: summarizer"))
 
-	assertFails(t, env.Run(t, words("append --wait --timeout 2s I live in Oslo.")...), exitFailed, "are stored", "digests backlog")
+	assertFails(t, env.Run(t, words("append --wait --timeout 4s I live in Oslo.")...), exitFailed, "are stored", "digests backlog")
 	assert.Regexp(t, `ana +monday +1-1 +waiting`, env.Output(t, "digests", "backlog"))
 	assert.Contains(t, env.Output(t, "digests", "cancel"), "Parked 1 event")
 	assert.Regexp(t, `ana +monday +1-1 +cancelled`, env.Output(t, "digests", "list"))

@@ -32,7 +32,7 @@ type editorSession struct {
 func newEditorSession(tb testing.TB, env testbin.Env, id string, flags ...string) *editorSession {
 	tb.Helper()
 	cwd := tb.TempDir()
-	return &editorSession{tb: tb, env: env.With("CLAUDE_PROJECT_DIR="), flags: words("hook --user ana", flags...), id: id, path: filepath.Join(cwd, id+".jsonl"), cwd: cwd}
+	return &editorSession{tb: tb, env: env.With("CLAUDE_PROJECT_DIR="), flags: words("hook --user ana --timeout 5m", flags...), id: id, path: filepath.Join(cwd, id+".jsonl"), cwd: cwd}
 }
 
 func (s *editorSession) entry(role string, content any, more fields) string {
@@ -106,7 +106,7 @@ func awaitFinisher(tb testing.TB, data string) {
 func BenchmarkHook(b *testing.B) {
 	testbin.Path(b)
 	data := b.TempDir()
-	s := newEditorSession(b, testbin.NewEnv(b), "long", "--data", data, "--timeout", "5m")
+	s := newEditorSession(b, testbin.NewEnv(b), "long", "--data", data)
 	for i := range 500 {
 		s.write(s.entry("user", fmt.Sprintf("Please look at the handler of route %d.", i), nil),
 			s.entry("user", []fields{{"type": "tool_result", "tool_use_id": "c", "content": strings.Repeat("a line of a file\n", 4500)}}, nil),

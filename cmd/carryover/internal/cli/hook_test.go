@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -82,8 +83,8 @@ func TestABacklogIsDigestedAfterTheHookHasGone(t *testing.T) {
 
 	assert.Zero(t, countFacts(t, data))
 	require.NoError(t, hub.Close())
+	require.Eventually(t, func() bool { return countFacts(t, data) == 1 }, time.Minute, 100*time.Millisecond)
 	awaitFinisher(t, data)
-	assert.Equal(t, 1, countFacts(t, data))
 }
 
 func countFacts(t *testing.T, data string) (count int) {
@@ -177,7 +178,7 @@ func TestAHookNeverBlocksTheEditor(t *testing.T) {
 		{"--user ana", `{"hook_event_name": "Two\nlines"}`, "must be SessionStart"},
 		{"--user ana", stop(""), "transcript_path"},
 		{"--user ana", stop(t.TempDir()), "not a file"},
-		{"--user ana --timeout 1s", stop(said.path), "127.0.0.1:0"},
+		{"--user ana", stop(said.path), "127.0.0.1:0"},
 		{"--user ana --timeout 300ms --grpc-addr " + silent.Addr().String(), start, "No answer"},
 		{"--user ana --data " + said.path, start, "not a directory"},
 	} {

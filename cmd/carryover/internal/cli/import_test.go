@@ -59,6 +59,6 @@ func TestImport(t *testing.T) {
 		other.Output(t, "policy", "set", tempFile(t, "extractor: summarizer"))
 		chat := tempFile(t, `{"role": "user", "content": "I live in Oslo."}`)
 		other.Output(t, words("import --user ana --wait=false", chat)...)
-		assertFails(t, other.Run(t, words("import --user ana --timeout 2s", chat)...), 1, "everything is stored")
+		assertFails(t, other.Run(t, words("import --user ana --timeout 4s", chat)...), 1, "everything is stored")
 	})
 }

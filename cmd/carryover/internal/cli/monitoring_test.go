@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -29,7 +30,8 @@ func TestAFailingLLMShowsEverywhereAfterAKill(t *testing.T) {
 		assertFails(t, server.Pipe(t, "extractor: llm", words("policy set -")...), 0)
 		server.Output(t, words("append --user ana --conversation c", "I keep bees.")...)
 		const failures = `carryover_digest_failures_total{extractor="llm"}`
-		assert.Positive(t, scrape.Target{Addr: server.MonitorAddr}.Await(t, "carryover_digests_retrying", 1)[failures])
+		scrape.Target{Addr: server.MonitorAddr}.Await(t, "carryover_digests_retrying", 1)
+		scrape.Target{Addr: server.MonitorAddr}.AwaitAny(t, failures)
 
 		server.Restart()
 		metrics := scrape.Target{Addr: server.MonitorAddr}
@@ -37,16 +39,18 @@ func TestAFailingLLMShowsEverywhereAfterAKill(t *testing.T) {
 		assert.InDelta(t, 1, values[`carryover_backlog{work="digest"}`], 0)
 		assert.Positive(t, values[`carryover_backlog_age_seconds{work="digest"}`])
 		// If the kill cut an attempt short, the cause is the lost lease until the next attempt has failed.
-		metrics.AwaitAny(t, failures)
-		_, backlog := scrape.Target{Addr: server.HTTPAddr, Key: server.AdminKey}.Get(t, "/v1/backlog")
-		assert.Regexp(t, `"error": ?"[^"]*500`, backlog)
+		require.EventuallyWithT(t, func(c *assert.CollectT) {
+			_, backlog := scrape.Target{Addr: server.HTTPAddr, Key: server.AdminKey}.Get(t, "/v1/backlog")
+			assert.Regexp(c, `"error": ?"[^"]*500`, backlog)
+		}, time.Minute, 50*time.Millisecond)
 		assert.Regexp(t, `ana +c +1-1 .*500`, server.Output(t, "digests", "backlog"))
 		found := examine(t, server.Env, flags...)
 		assertFinding(t, found, "digests", "warning", "1 being retried")
 		assertFinding(t, found, "LLM", "failure", "500")
 
 		mended.Store(true)
-		values = metrics.Await(t, `carryover_backlog{work="digest"}`, 0)
+		metrics.Await(t, `carryover_backlog{work="digest"}`, 0)
+		values = metrics.Read(t) // one scrape is not one instant
 		assert.Zero(t, values["carryover_digests_retrying"])
 		assert.InDelta(t, llmtest.InputTokens, values[`carryover_llm_tokens_total{direction="input"}`], 0)
 		assert.InDelta(t, llmtest.OutputTokens, values[`carryover_llm_tokens_total{direction="output"}`], 0)
