@@ -10,16 +10,17 @@ import (
 
 	"github.com/carryover-memory/carryover/internal/pgtest"
 	"github.com/carryover-memory/carryover/internal/store"
+	"github.com/carryover-memory/carryover/internal/store/control"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
 	"github.com/carryover-memory/carryover/internal/store/semantic"
 	"github.com/carryover-memory/carryover/memory"
 )
 
 // rowsFetched counts what PostgreSQL reads of a table for a look-up, under the plan that it makes for any arguments.
-func rowsFetched(t *testing.T, table store.Table, fill, lookUp func(store.Tx) error) (fetched int) {
+func rowsFetched(t *testing.T, url string, table store.Table, fill, lookUp func(store.Tx) error) (fetched int) {
 	t.Helper()
 	ctx := t.Context()
-	require.NoError(t, oneConnection(t, pgtest.DirectURL(t)).Write(ctx, func(tx store.Tx) error {
+	require.NoError(t, oneConnection(t, url).Write(ctx, func(tx store.Tx) error {
 		count := func() int {
 			return must(store.Column[int](ctx, tx, "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relid = to_regclass(?)", table.Name))[0]
 		}
@@ -45,29 +46,50 @@ func TestFindingAnEventDoesNotReadItsLongConversation(t *testing.T) {
 	fill := func(tx store.Tx) error {
 		return errors.Join(episodic.SaveConversation(t.Context(), tx, ada, head(1, noon)), episodic.InsertEvents(t.Context(), tx, ada, events))
 	}
-	assert.Equal(t, 1, rowsFetched(t, store.Events, fill, func(tx store.Tx) error {
+	assert.Equal(t, 1, rowsFetched(t, pgtest.DirectURL(t), store.Events, fill, func(tx store.Tx) error {
 		_, err := episodic.SeqsByID(t.Context(), tx, ada, 1, []string{"7"})
 		return err
 	}), "by its id")
-	assert.Equal(t, 2, rowsFetched(t, store.Events, fill, func(tx store.Tx) error {
+	assert.Equal(t, 2, rowsFetched(t, pgtest.DirectURL(t), store.Events, fill, func(tx store.Tx) error {
 		_, err := episodic.EventsAt(t.Context(), tx, ada, []episodic.Position{{Conversation: 1, Seq: 7}, {Conversation: 9, Seq: 8}})
 		return err
 	}), "by its position")
 }
 
-func TestReadingAFactDoesNotReadAllOfItsScopesStatements(t *testing.T) {
+// statedFacts stores 400 facts, each with a statement, in the scopes that owner gives for their numbers.
+func statedFacts(t *testing.T, owner func(n int64) store.ScopeID) func(store.Tx) error {
+	t.Helper()
+	return func(tx store.Tx) (err error) {
+		for n := int64(1); n <= 400 && err == nil; n++ {
+			id := fmt.Sprint(n)
+			err = errors.Join(
+				semantic.InsertFact(t.Context(), tx, owner(n), semantic.Indexed{Fact: memory.Fact{ID: id, StatedAt: noon, RecordedAt: noon, ChangedAt: noon}}),
+				semantic.InsertStatement(t.Context(), tx, owner(n), memory.Statement{
+					FactID: id, ID: n, StatedAt: noon, RecordedAt: noon, Evidence: memory.Evidence{Conversation: "monday", Seq: n},
+				}))
+		}
+		return err
+	}
+}
+
+func TestReadingAFactDoesNotReadAllOfItsScope(t *testing.T) {
 	t.Parallel()
-	assert.Equal(t, 1, rowsFetched(t, store.Statements,
-		func(tx store.Tx) (err error) {
-			for n := int64(1); n <= 400 && err == nil; n++ {
-				err = semantic.InsertStatement(t.Context(), tx, ada, memory.Statement{
-					FactID: fmt.Sprint(n), ID: n, StatedAt: noon, RecordedAt: noon, Evidence: memory.Evidence{Conversation: "monday", Seq: n},
-				})
-			}
+	fill := statedFacts(t, func(int64) store.ScopeID { return ada })
+	for _, table := range []store.Table{store.Facts, store.Statements} {
+		assert.Equal(t, 1, rowsFetched(t, pgtest.DirectURL(t), table, fill, func(tx store.Tx) error {
+			_, err := semantic.GetFacts(t.Context(), tx, ada, "7", "7")
 			return err
-		},
-		func(tx store.Tx) error {
-			_, err := semantic.GetFacts(t.Context(), tx, ada, "7")
+		}), table.Name)
+	}
+}
+
+func TestReadingAScopeDoesNotReadAllTheOthers(t *testing.T) {
+	t.Parallel()
+	owner := func(n int64) store.ScopeID { return control.ScopeName{Name: fmt.Sprint(n)}.ID() }
+	for way, url := range map[string]string{"direct": pgtest.DirectURL(t), "pooled": pgtest.PooledURL(t)} {
+		assert.Equal(t, 1, rowsFetched(t, url, store.Statements, statedFacts(t, owner), func(tx store.Tx) error {
+			_, err := store.Column[int64](t.Context(), tx, "SELECT stated_at FROM statements WHERE scope_id = ?", owner(7))
 			return err
-		}))
+		}), way)
+	}
 }

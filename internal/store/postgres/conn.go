@@ -13,14 +13,17 @@ import (
 )
 
 // connector makes connections whose transactions are pipelines.
-type connector struct{ driver.Connector }
+type connector struct {
+	driver.Connector
+	direct bool // known to reach PostgreSQL with no pooler between
+}
 
 func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	plain, err := c.Connector.Connect(context.WithValue(ctx, connecting{}, true))
 	if err != nil {
 		return nil, err
 	}
-	return &conn{Conn: plain.(*stdlib.Conn)}, nil
+	return &conn{Conn: plain.(*stdlib.Conn), direct: c.direct}, nil
 }
 
 // connecting marks the context of a new connection. Whatever else pgx dials is a request to cancel a query.
@@ -46,7 +49,8 @@ func ConnectAlone(ctx context.Context, config *pgconn.Config) (*pgconn.PgConn, e
 // conn is pgx's own connection, except within a transaction.
 type conn struct {
 	*stdlib.Conn
-	tx *pipeline // the latest, which may have ended
+	direct bool
+	tx     *pipeline // the latest, which may have ended
 }
 
 func (c *conn) inTransaction() bool { return c.tx != nil && !c.tx.ended }
@@ -67,6 +71,9 @@ func (c *conn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx
 		return nil, driver.ErrBadConn
 	}
 	c.tx = begin(ctx, c.Conn.Conn(), options.ReadOnly)
+	if !c.direct {
+		c.tx.batch.Queue(steerPlanner)
+	}
 	return c.tx, nil
 }
 

@@ -50,13 +50,14 @@ func open(ctx context.Context, url string, ready func(*store.DB, context.Context
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
+	var direct bool
 	if !strings.Contains(url, "default_query_exec_mode") {
-		if err := prepareIfDirect(ctx, config.ConnConfig); err != nil {
+		if direct, err = prepareIfDirect(ctx, config.ConnConfig); err != nil {
 			return nil, fmt.Errorf("opening PostgreSQL: %w", err)
 		}
 	}
 
-	pool := sql.OpenDB(connector{stdlib.GetConnector(*config.ConnConfig)})
+	pool := sql.OpenDB(connector{stdlib.GetConnector(*config.ConnConfig), direct})
 	pool.SetMaxOpenConns(int(config.MaxConns))
 	pool.SetMaxIdleConns(int(config.MaxConns))
 	pool.SetConnMaxIdleTime(config.MaxConnIdleTime)
@@ -74,27 +75,30 @@ func open(ctx context.Context, url string, ready func(*store.DB, context.Context
 
 // prepareIfDirect has connections keep statements prepared, which about halves a small query's time, unless a pooler is
 // in the way: they are session state, which it may not keep. A pooler gives its clients a process id of its own making.
-func prepareIfDirect(ctx context.Context, config *pgx.ConnConfig) error {
+func prepareIfDirect(ctx context.Context, config *pgx.ConnConfig) (direct bool, err error) {
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer conn.Close(ctx)
 	var backend uint32
 	if err := conn.QueryRow(ctx, "SELECT pg_backend_pid()", pgx.QueryExecModeExec).Scan(&backend); err != nil {
-		return err
+		return false, err
 	}
 	if backend != conn.PgConn().PID() {
 		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 		config.DialFunc = withoutCancelRequests(config.DialFunc)
-		return nil
+		return false, nil
 	}
 	config.DefaultQueryExecMode = pgx.QueryExecModeCacheStatement
-	// A plan that is made while a table is small would go on scanning it as it grows.
-	// Before version 18, a scan that cannot be avoided then looks costly enough to compile.
 	config.RuntimeParams["enable_seqscan"], config.RuntimeParams["jit"] = "off", "off"
-	return nil
+	return true, nil
 }
+
+// steerPlanner gives a transaction the settings that a direct session has from its start. The planner takes a scope for
+// a large part of a table (see planForLargeScopes), so it would scan the table, or compile the query, to read a few rows.
+// And a plan that is made while a table is small would go on scanning it as it grows.
+const steerPlanner = "SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)"
 
 var dialect = store.Dialect{
 	Name:        "postgres",

@@ -76,8 +76,6 @@ func planForLargeScopes(table store.Table) (statement string) {
 	switch {
 	case table.Name == store.Events.Name: // each append looks for its ids
 		return "ALTER TABLE %s ALTER scope_id SET (n_distinct = 100), ALTER conversation SET (n_distinct = 1);"
-	case table.Name == store.Statements.Name: // each recall reads a few, even while the table is small
-		return "ALTER TABLE %s ALTER scope_id SET (n_distinct = 4);"
 	case table.Erasure == store.Purged || table.Erasure == store.Blanked:
 		return "ALTER TABLE %s ALTER scope_id SET (n_distinct = 100);"
 	}
