@@ -76,7 +76,7 @@ func (r *recall) gatherFacts(ctx context.Context, s *scopeTx, reads *store.Batch
 	for before := len(r.items); ; {
 		hits := search.Finish(r.search.Vector)
 		r.watch.lap("rank")
-		facts := semantic.QueueFacts(reads, s.tx, s.ID, mapSlice(hits, func(h retrieval.Hit) string { return h.Ref.Fact }))
+		facts := semantic.QueueFacts(reads, s.ID, mapSlice(hits, func(h retrieval.Hit) string { return h.Ref.Fact }))
 		if err := s.tx.Run(ctx, reads); err != nil {
 			return err
 		}

@@ -93,3 +93,20 @@ func TestReadingAScopeDoesNotReadAllTheOthers(t *testing.T) {
 		}), way)
 	}
 }
+
+func TestListingAUsersDigestsDoesNotReadEveryUser(t *testing.T) {
+	t.Parallel()
+	fill := func(tx store.Tx) (err error) {
+		for n := 0; n < 1000 && err == nil; n++ {
+			user := control.ScopeName{Tenant: "shop", Kind: control.UserScope, Name: fmt.Sprint(n)}
+			err = errors.Join(control.List(t.Context(), tx, user), episodic.SaveConversation(t.Context(), tx, user.ID(), head(1, noon)),
+				episodic.InsertDigest(t.Context(), tx, user.ID(), episodic.Digest{Conversation: 1, EndedAt: noon}))
+		}
+		return err
+	}
+	assert.Equal(t, 1, rowsFetched(t, pgtest.DirectURL(t), store.Table{Name: "scope_directory"}, fill, func(tx store.Tx) error {
+		listed, err := episodic.ListDigests(t.Context(), tx, episodic.Selection{Tenants: []string{"shop"}, User: "7"}, "", episodic.Ref{}, 0, 10)
+		assert.Len(t, listed, 1)
+		return err
+	}))
+}

@@ -27,6 +27,12 @@ func (r Rows[T]) Each(ctx context.Context, tx Tx, scope ScopeID, fn func(T) erro
 	return tx.Scan(ctx, r.Fields(&row), func() error { return fn(row) }, r.query(clause), append([]any{scope}, args...)...)
 }
 
+// Queue is Each for when a batch is run.
+func (r Rows[T]) Queue(b *Batch, scope ScopeID, fn func(T), clause string, args ...any) {
+	var row T
+	b.Scan(r.Fields(&row), func() error { fn(row); return nil }, r.query(clause), append([]any{scope}, args...)...)
+}
+
 // Find returns the one row that matches clause, if there is one.
 func (r Rows[T]) Find(ctx context.Context, tx Tx, scope ScopeID, clause string, args ...any) (row T, found bool, err error) {
 	found, err = tx.Row(ctx, r.Fields(&row), r.query(clause), append([]any{scope}, args...)...)

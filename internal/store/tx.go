@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -28,15 +27,6 @@ type Tx struct {
 
 // HasArrays reports whether a list may stand elsewhere than after IN.
 func (tx Tx) HasArrays() bool { return tx.dialect.Arrays }
-
-// Keyed stands after FROM for those rows of a scope whose column has one of some values, which must differ. It takes the values, then the scope.
-// It makes PostgreSQL look each one up. With IN, it may read all of the scope's rows by some other index.
-func (tx Tx) Keyed(table Table, column string) string {
-	if tx.HasArrays() {
-		return fmt.Sprintf("unnest(CAST(? AS TEXT[])) wanted, LATERAL (SELECT * FROM %[1]s WHERE scope_id = ? AND %s = wanted OFFSET 0) %[1]s", table.Name, column)
-	}
-	return fmt.Sprintf("(SELECT * FROM %[1]s WHERE %s IN ? AND scope_id = ?) %[1]s", table.Name, column)
-}
 
 // ForUpdate ends a SELECT so that, in a write transaction, it locks its rows.
 func (tx Tx) ForUpdate() string {

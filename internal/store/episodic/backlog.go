@@ -26,11 +26,12 @@ func (s Selection) filter() store.Filter {
 	var f store.Filter
 	f.And(!s.Except, "tenant IN ?", s.Tenants)
 	f.And(s.Except, "NOT (tenant IN ?)", s.Tenants)
-	f.And(s.User != "", "owner = ?", s.User)
+	f.And(s.User != "", "scope_kind = 'user' AND scope_name = ?", s.User) // no index has the owner
 	return f
 }
 
-const directory = " JOIN (SELECT scope_id, tenant, CASE kind WHEN 'user' THEN name ELSE '' END AS owner FROM scope_directory) d USING (scope_id) WHERE TRUE"
+const directory = ` JOIN (SELECT scope_id, tenant, kind AS scope_kind, name AS scope_name, CASE kind WHEN 'user' THEN name ELSE '' END AS owner
+	FROM scope_directory) d USING (scope_id) WHERE TRUE`
 
 // digestedIn is the name of a digest's conversation.
 const digestedIn = "(SELECT name FROM conversations c WHERE c.scope_id = digests.scope_id AND c.id = digests.conversation)"

@@ -56,7 +56,7 @@ func placement(table store.Table, shards int) string {
 // planShards is planForLargeScopes for the shards, to which Citus does not pass that setting on.
 func planShards(ctx context.Context, tx store.Tx) error {
 	for _, table := range store.Inventory {
-		if plan := planForLargeScopes(table); plan != "" {
+		if plan := planForLargeScopes(table, true); plan != "" {
 			var problem string
 			failed, err := tx.Row(ctx, []any{&problem}, "SELECT result FROM run_command_on_shards(to_regclass(?), ?) WHERE NOT success", table.Name, plan)
 			if failed {

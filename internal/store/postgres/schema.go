@@ -57,7 +57,7 @@ func afterMigrate(ctx context.Context, tx store.Tx) error {
 		if slices.Contains(placed, table.Name) {
 			continue
 		}
-		if plan := planForLargeScopes(table); plan != "" {
+		if plan := planForLargeScopes(table, false); plan != "" {
 			fmt.Fprintf(&script, plan, table.Name)
 		}
 		if table.Name == store.IndexImages.Name { // a cold recall would wait for them to be decompressed
@@ -72,10 +72,13 @@ func afterMigrate(ctx context.Context, tx store.Tx) error {
 
 // planForLargeScopes has the planner take a scope for a large part of a table. Most scopes and conversations are tiny,
 // and a plan that is made for the average one reads all of its rows to find a few. The %s is for the table's name, or a shard's.
-func planForLargeScopes(table store.Table) (statement string) {
+func planForLargeScopes(table store.Table, shard bool) (statement string) {
 	switch {
 	case table.Name == store.Events.Name: // each append looks for its ids
 		return "ALTER TABLE %s ALTER scope_id SET (n_distinct = 100), ALTER conversation SET (n_distinct = 1);"
+	// Each recall reads a few, even while the table is small. A Citus worker is not steered, and would scan a shard for so large a part of it.
+	case !shard && (table.Name == store.Facts.Name || table.Name == store.Statements.Name):
+		return "ALTER TABLE %s ALTER scope_id SET (n_distinct = 4);"
 	case table.Erasure == store.Purged || table.Erasure == store.Blanked:
 		return "ALTER TABLE %s ALTER scope_id SET (n_distinct = 100);"
 	}

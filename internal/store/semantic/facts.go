@@ -4,7 +4,6 @@ package semantic
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/carryover-memory/carryover/internal/store"
@@ -65,19 +64,17 @@ func DeleteFacts(ctx context.Context, tx store.Tx, scope store.ScopeID, ids []st
 // GetFacts reads facts in order of id, and leaves out unknown ones.
 func GetFacts(ctx context.Context, tx store.Tx, scope store.ScopeID, ids ...string) ([]memory.Fact, error) {
 	var b store.Batch
-	found := QueueFacts(&b, tx, scope, ids)
+	found := QueueFacts(&b, scope, ids)
 	err := tx.Run(ctx, &b)
 	return *found, err
 }
 
 // QueueFacts is GetFacts for a batch, which fills the slice when it is run.
-func QueueFacts(b *store.Batch, tx store.Tx, scope store.ScopeID, ids []string) *[]memory.Fact {
+func QueueFacts(b *store.Batch, scope store.ScopeID, ids []string) *[]memory.Fact {
 	found := new([]memory.Fact)
-	if ids = slices.Compact(slices.Sorted(slices.Values(ids))); len(ids) > 0 {
-		var fact memory.Fact
-		b.Scan(facts.Fields(&fact), func() error { *found = append(*found, fact); return nil },
-			"SELECT "+facts.Columns+" FROM "+tx.Keyed(store.Facts, "id")+" ORDER BY id", ids, scope)
-		queueLinks(b, tx, scope, ids, found)
+	if len(ids) > 0 {
+		facts.Queue(b, scope, func(f memory.Fact) { *found = append(*found, f) }, "AND id IN ? ORDER BY id", ids)
+		queueLinks(b, scope, ids, found)
 	}
 	return found
 }
@@ -189,13 +186,14 @@ func complete(ctx context.Context, tx store.Tx, scope store.ScopeID, clause stri
 		ids[i] = found[i].ID
 	}
 	var b store.Batch
-	queueLinks(&b, tx, scope, ids, &found)
+	queueLinks(&b, scope, ids, &found)
 	return found, tx.Run(ctx, &b)
 }
 
 // queueLinks gives their evidence and conflicts to the facts that have been found by then.
 // One statement serves both. A conflict is a row with no sequence, and the other fact for an event.
-func queueLinks(b *store.Batch, tx store.Tx, scope store.ScopeID, ids []string, found *[]memory.Fact) {
+// With "seq > 0", PostgreSQL may take the index by event, and read all of the scope's statements.
+func queueLinks(b *store.Batch, scope store.ScopeID, ids []string, found *[]memory.Fact) {
 	var (
 		id       string
 		evidence memory.Evidence
@@ -214,7 +212,7 @@ func queueLinks(b *store.Batch, tx store.Tx, scope store.ScopeID, ids []string, 
 		}
 		return nil
 	}, `SELECT fact_id, `+evidenceColumns+` FROM (
-		SELECT fact_id, stated_at, id, `+evidenceColumns+` FROM `+tx.Keyed(store.Statements, "fact_id")+` WHERE ends = '' AND seq > 0
+		SELECT fact_id, stated_at, id, `+evidenceColumns+` FROM statements WHERE scope_id = ? AND fact_id IN ? AND ends = '' AND seq <> 0
 		UNION ALL SELECT fact_id, 0, 0, '', other_id, 0, 0, 0 FROM conflicts WHERE scope_id = ? AND fact_id IN ?
-	) links ORDER BY stated_at, id, event_id`, ids, scope, scope, ids)
+	) links ORDER BY stated_at, id, event_id`, scope, ids, scope, ids)
 }
