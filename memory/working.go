@@ -102,7 +102,7 @@ func (a Approval) Under(inForce *Authority, now time.Time) Approval {
 // EffectStatus is what is known of a side effect.
 type EffectStatus string
 
-// The states of an effect. EffectNew is only ever an answer: the effect is then started.
+// The statuses of an effect. EffectNew is only ever an answer: the effect is then started.
 const (
 	EffectNew     EffectStatus = "new"
 	EffectStarted EffectStatus = "started"

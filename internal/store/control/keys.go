@@ -47,7 +47,7 @@ type Key struct {
 // KeyStatus says whether a key works.
 type KeyStatus string
 
-// The states of a key.
+// The statuses of a key.
 const (
 	KeyActive   KeyStatus = "active"
 	KeyRotating KeyStatus = "rotating" // its previous secret works too

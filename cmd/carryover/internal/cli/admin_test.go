@@ -79,6 +79,7 @@ func TestNoVariableAimsOrConfirmsAnErasure(t *testing.T) {
 	assertFails(t, env.Run(t, words("erase --user anna --yes")...), 0, "check the spelling")
 	assertFails(t, env.With("CARRYOVER_DRY_RUN=true").Run(t, words("erase --user ana --yes")...), exitUsage, "does not read CARRYOVER_DRY_RUN")
 	assertFails(t, env.With("CARRYOVER_DRY_RUN=true").Run(t, words("erase --user ana --dry-run")...), 0)
+	assertFails(t, env.With("CARRYOVER_DRY_RUN=false").Run(t, words("erase --user bo --yes")...), 0)
 	assertFails(t, env.Run(t, words("facts forget", id)...), exitUsage, "[user space]")
 	require.Len(t, listFacts(t, env), 1)
 

@@ -81,7 +81,7 @@ func selectionFlags(cmd *cobra.Command, req *pb.ExportRequest) {
 	}
 	cmd.Flags().Var(into(&req.User, "string", named), "user", "only this user (default: the whole tenant)")
 	cmd.Flags().Var(into(&req.Space, "string", named), "space", "only this shared space")
-	typedOnly(cmd, "user", "space") // a variable set for other commands must not narrow a backup
+	neverGuessed(cmd, "user", "space") // a backup must not be of one user, nor a user's copy of everyone
 }
 
 func selected(req *pb.ExportRequest) string {

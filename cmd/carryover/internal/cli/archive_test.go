@@ -54,9 +54,12 @@ func TestArchivesGoThroughFilesAndPipes(t *testing.T) {
 	assert.Equal(t, []string{"Keeps bees"}, listFacts(t, other, "--user", "ana"))
 
 	third := withKey(t, env, "--role admin --tenant third")
-	whole := env.With("CARRYOVER_USER=bo").Output(t, words("export --output -")...) // no variable narrows a backup
-	assertFails(t, third.Pipe(t, whole, "restore", "-"), 0)
+	assertFails(t, third.Pipe(t, env.Output(t, words("export --output -")...), "restore", "-"), 0)
 	assert.Equal(t, []string{"Keeps bees"}, listFacts(t, third, "--user", "ana"))
+
+	asBo := env.With("CARRYOVER_USER=bo")
+	assertFails(t, asBo.Run(t, words("export --output -")...), exitUsage, "does not read CARRYOVER_USER")
+	assert.NotContains(t, asBo.Output(t, words("export --ledger --output -")...), "bees")
 }
 
 func TestARestoreRunsAgainAfterTheServerIsKilled(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 // Annotations on a flag that limit what the environment can do to it.
 const (
 	annotationTypedOnly = "carryover_typed_only"
+	annotationNoGuess   = "carryover_no_guess"
 	annotationRivals    = "carryover_rivals"
 )
 
@@ -28,7 +29,7 @@ func applyEnvironment(cmd *cobra.Command) error {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		_, typedOnly := flag.Annotations[annotationTypedOnly]
 		_, builtIn := flag.Annotations[cobra.FlagSetByCobraAnnotation]
-		if !flag.Changed && !typedOnly && !builtIn && !slices.ContainsFunc(flag.Annotations[annotationRivals], flags.Changed) {
+		if !typedOnly && !builtIn && !settled(flags, flag) {
 			open = append(open, flag)
 		}
 	})
@@ -44,13 +45,24 @@ func applyEnvironment(cmd *cobra.Command) error {
 	return nil
 }
 
-// checkTyped explains why a variable that is set did not fill in a required flag.
+// settled reports whether the flag, or one of its rivals, has been given.
+func settled(flags *pflag.FlagSet, flag *pflag.Flag) bool {
+	return flag.Changed || slices.ContainsFunc(flag.Annotations[annotationRivals], flags.Changed)
+}
+
+// checkTyped refuses a variable that was not read, where its flag is required or must not be guessed.
 func checkTyped(cmd *cobra.Command) (err error) {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		_, typedOnly := flag.Annotations[annotationTypedOnly]
 		_, needed := flag.Annotations[cobra.BashCompOneRequiredFlag]
-		if name := variableName(flag.Name); err == nil && typedOnly && needed && !flag.Changed && os.Getenv(name) != "" {
+		_, noGuess := flag.Annotations[annotationNoGuess]
+		name := variableName(flag.Name)
+		switch value := os.Getenv(name); {
+		case err != nil || !typedOnly || value == "" || settled(cmd.Flags(), flag):
+		case needed:
 			err = fmt.Errorf("type --%s: this command does not read %s", flag.Name, name)
+		case noGuess && value != flag.DefValue:
+			err = fmt.Errorf("this command does not read %s: type --%s, or unset the variable", name, flag.Name)
 		}
 	})
 	return err
@@ -61,6 +73,14 @@ func typedOnly(cmd *cobra.Command, names ...string) {
 	for _, name := range names {
 		must(cmd.Flags().SetAnnotation(name, annotationTypedOnly, nil))
 		cmd.Flags().Lookup(name).Usage += " (never read from a variable)"
+	}
+}
+
+// neverGuessed is typedOnly for flags whose variable could do as much harm ignored as obeyed. While it is set, the flag must be typed.
+func neverGuessed(cmd *cobra.Command, names ...string) {
+	typedOnly(cmd, names...)
+	for _, name := range names {
+		must(cmd.Flags().SetAnnotation(name, annotationNoGuess, nil))
 	}
 }
 

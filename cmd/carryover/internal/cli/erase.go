@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,9 +26,8 @@ func (a *app) erase() *cobra.Command {
 	var (
 		e           erasure
 		yes, dryRun bool
-		cmd         *cobra.Command
 	)
-	cmd = &cobra.Command{
+	cmd := &cobra.Command{
 		Use: "erase", Short: "Destroy a fact, events, a conversation, a user, a space or a tenant", Args: cobra.NoArgs,
 		Long: `Destroy a fact, events, a conversation, a user, a space or a tenant, with all that
 was made from it. It cannot be undone.
@@ -43,10 +41,6 @@ reach. On a terminal it shows that first, and asks; elsewhere it needs --yes.`,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			if err := e.check(); err != nil {
 				return err
-			}
-			// Obeying the variable would skip an erasure that a script counts on, and ignoring it would make one that nobody wanted.
-			if name := variableName("dry-run"); os.Getenv(name) != "" && !cmd.Flags().Changed("dry-run") {
-				return usagef("this command does not read %s: type --dry-run or --dry-run=false", name)
 			}
 			a.conn.expectWait()
 			if !yes && !dryRun {
@@ -73,7 +67,8 @@ reach. On a terminal it shows that first, and asks; elsewhere it needs --yes.`,
 	flags.BoolVar(&e.wait, "wait", true, "return once the rows are purged; the erasure takes effect at once either way")
 	exclusive(cmd, "user", "space", "tenant")
 	exclusive(cmd, "conversation", "fact", "tenant")
-	typedOnly(cmd, "user", "space", "tenant", "conversation", "event", "fact", "dry-run", "yes")
+	typedOnly(cmd, "user", "space", "tenant", "conversation", "event", "fact", "yes")
+	neverGuessed(cmd, "dry-run")
 	return cmd
 }
 

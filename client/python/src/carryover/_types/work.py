@@ -78,7 +78,7 @@ class Claim:
 
 @dataclass(frozen=True, kw_only=True)
 class Begun:
-    """Go ahead only if the state is "new". "started" means that the outcome is unknown, and "done" has a result."""
+    """Go ahead only if the status is "new". "started" means that the outcome is unknown, and "done" has a result."""
 
     status: EffectStatus
     result: str
