@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/carryover-memory/carryover/internal/store"
 	"github.com/carryover-memory/carryover/internal/store/control"
 	"github.com/carryover-memory/carryover/internal/store/episodic"
 	"github.com/carryover-memory/carryover/memory"
@@ -119,10 +120,9 @@ func (r *recall) gather(ctx context.Context, s *scopeTx, index *resident, scope 
 		}
 	}
 	ofUser := scope.Kind == control.UserScope
+	var reads store.Batch
 	if ofUser {
-		if r.pending, err = episodic.PendingEvents(ctx, s.tx, s.ID, r.model.state != ModelDisabled); err != nil {
-			return err
-		}
+		episodic.QueuePendingEvents(&reads, s.ID, r.model.state != ModelDisabled, &r.pending)
 	}
 	turns := r.beginRanking(&index.turns, turnFilter, ofUser && r.wants(memory.TierEpisodic) && len(r.filter.Kinds) == 0)
 	facts := r.beginRanking(&index.facts, factFilter, r.wants(memory.TierSemantic))
@@ -135,7 +135,7 @@ func (r *recall) gather(ctx context.Context, s *scopeTx, index *resident, scope 
 	if index.turns.Len() >= manyPassages {
 		rankAndRead = r.rankWhileReading
 	}
-	ranked, err := rankAndRead(ctx, s, turns, facts, scope)
+	ranked, err := rankAndRead(ctx, s, &reads, turns, facts, scope)
 	if err != nil {
 		return err
 	}

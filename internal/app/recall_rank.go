@@ -44,31 +44,29 @@ type rankedTurns struct {
 }
 
 // rankThenRead reads turns and facts in one round trip.
-func (r *recall) rankThenRead(ctx context.Context, s *scopeTx, turns, facts ranking, scope control.ScopeName) (rankedTurns, error) {
-	var reads store.Batch
+func (r *recall) rankThenRead(ctx context.Context, s *scopeTx, reads *store.Batch, turns, facts ranking, scope control.ScopeName) (rankedTurns, error) {
 	hits := turns.Finish(r.search.Vector)
-	events := episodic.QueueEventsAt(&reads, s.tx, s.ID, r.positionsOf(hits))
-	return rankedTurns{hits, events}, r.gatherFacts(ctx, s, &reads, facts, scope)
+	events := episodic.QueueEventsAt(reads, s.tx, s.ID, r.positionsOf(hits))
+	return rankedTurns{hits, events}, r.gatherFacts(ctx, s, reads, facts, scope)
 }
 
 // rankWhileReading reads the facts while another core ranks the turns.
-func (r *recall) rankWhileReading(ctx context.Context, s *scopeTx, turns, facts ranking, scope control.ScopeName) (rankedTurns, error) {
+func (r *recall) rankWhileReading(ctx context.Context, s *scopeTx, reads *store.Batch, turns, facts ranking, scope control.ScopeName) (rankedTurns, error) {
 	var (
-		reads store.Batch
 		hits  []retrieval.Hit
 		aside errgroup.Group
 	)
 	aside.Go(func() error {
 		return contained(func() error { hits = turns.Finish(r.search.Vector); return nil })
 	})
-	err := contained(func() error { return r.gatherFacts(ctx, s, &reads, facts, scope) }) // the index must outlast the ranking
+	err := contained(func() error { return r.gatherFacts(ctx, s, reads, facts, scope) }) // the index must outlast the ranking
 	r.watch.lap("read")
 	if err := cmp.Or(err, aside.Wait()); err != nil {
 		return rankedTurns{}, err
 	}
 	r.watch.lap("rank")
-	events := episodic.QueueEventsAt(&reads, s.tx, s.ID, r.positionsOf(hits))
-	return rankedTurns{hits, events}, s.tx.Run(ctx, &reads)
+	events := episodic.QueueEventsAt(reads, s.tx, s.ID, r.positionsOf(hits))
+	return rankedTurns{hits, events}, s.tx.Run(ctx, reads)
 }
 
 // gatherFacts runs a batch with its own reads. It looks further down when the best facts turn out to be barred, which the index cannot know.

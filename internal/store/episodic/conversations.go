@@ -138,16 +138,15 @@ func VoidLeases(ctx context.Context, tx store.Tx, scope store.ScopeID, now time.
 		WHERE scope_id = ? AND digested_seq < last_seq AND lease_id <> ''`, store.Time(&now), scope)
 }
 
-// PendingEvents counts the scope's events that await their digest or, if embedding is asked about, their vectors.
-func PendingEvents(ctx context.Context, tx store.Tx, scope store.ScopeID, embedding bool) (count int64, err error) {
+// QueuePendingEvents counts the scope's events that await their digest or, if embedding is asked about, their vectors.
+func QueuePendingEvents(b *store.Batch, scope store.ScopeID, embedding bool, count *int64) {
 	var query store.Filter
 	query.Then("SELECT (SELECT COALESCE(SUM(last_seq - digested_seq), 0) FROM conversations WHERE scope_id = ? AND digested_seq < last_seq)", scope)
 	if embedding {
 		query.Then(`+ (SELECT COALESCE(SUM(digested_seq - embedded_seq), 0) FROM conversations
 			WHERE scope_id = ? AND embedded_seq < last_seq AND embedded_seq < digested_seq)`, scope)
 	}
-	_, err = tx.Row(ctx, []any{&count}, query.Clause, query.Args...)
-	return count, err
+	b.Scan([]any{count}, func() error { return nil }, query.Clause, query.Args...)
 }
 
 // nameOf is a column that holds the name of the conversation whose id is in another.

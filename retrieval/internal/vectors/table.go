@@ -12,7 +12,7 @@ const (
 	// chunkRows is small, so that a table wastes little and grows without copying.
 	chunkRows = 16
 	// rowsWorthTwoCores take far longer to scan than it takes to wake a thread.
-	rowsWorthTwoCores = 1 << 14
+	rowsWorthTwoCores = 1 << 13
 )
 
 // Absent is the cosine of a row that has no vector to compare.
