@@ -96,8 +96,9 @@ func prepareIfDirect(ctx context.Context, config *pgx.ConnConfig) (direct bool, 
 }
 
 // steerPlanner gives a transaction the settings that a direct session has from its start. The planner takes a scope for
-// a large part of a table (see planForLargeScopes), so it would scan the table, or compile the query, to read a few rows.
-// And a plan that is made while a table is small would go on scanning it as it grows.
+// a large part of a table (see planForLargeScopes), so it would scan the table to read a few rows. And a plan that is made
+// while a table is small would go on scanning it as it grows. That estimate, or before version 18 a scan that
+// cannot be avoided, makes a query look costly enough to compile.
 const steerPlanner = "SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)"
 
 var dialect = store.Dialect{
