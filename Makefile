@@ -73,8 +73,9 @@ lint: lint-proto check-generated lint-python lint-go lint-portable ## Run every 
 lint-proto: $(PROGRAMS)
 	bin/programs/buf lint
 
+# Its cached results name files by their full paths, so a cache that another checkout has used can fail the run.
 lint-go: $(PROGRAMS)
-	bin/programs/golangci-lint run ./...
+	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" bin/programs/golangci-lint run ./...
 
 # The ARM kernels, which a build for x86 leaves out. `make dist` checks the rest, and takes minutes.
 lint-portable:
