@@ -75,7 +75,7 @@ lint-proto: $(PROGRAMS)
 
 # Its cached results name files by their full paths, so a cache that another checkout has used can fail the run.
 lint-go: $(PROGRAMS)
-	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" bin/programs/golangci-lint run ./...
+	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/cache/golangci-lint" bin/programs/golangci-lint run ./...
 
 # The ARM kernels, which a build for x86 leaves out. `make dist` checks the rest, and takes minutes.
 lint-portable:
