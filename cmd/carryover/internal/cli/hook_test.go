@@ -85,6 +85,7 @@ func TestABacklogIsDigestedAfterTheHookHasGone(t *testing.T) {
 	require.NoError(t, hub.Close())
 	require.Eventually(t, func() bool { return countFacts(t, data) == 1 }, time.Minute, 100*time.Millisecond)
 	awaitFinisher(t, data)
+	assert.Equal(t, 1, countFacts(t, data))
 }
 
 func countFacts(t *testing.T, data string) (count int) {

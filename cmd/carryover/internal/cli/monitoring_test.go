@@ -39,6 +39,7 @@ func TestAFailingLLMShowsEverywhereAfterAKill(t *testing.T) {
 		assert.InDelta(t, 1, values[`carryover_backlog{work="digest"}`], 0)
 		assert.Positive(t, values[`carryover_backlog_age_seconds{work="digest"}`])
 		// If the kill cut an attempt short, the cause is the lost lease until the next attempt has failed.
+		metrics.AwaitAny(t, failures) // which is counted just before it is stored
 		require.EventuallyWithT(t, func(c *assert.CollectT) {
 			_, backlog := scrape.Target{Addr: server.HTTPAddr, Key: server.AdminKey}.Get(t, "/v1/backlog")
 			assert.Regexp(c, `"error": ?"[^"]*500`, backlog)
