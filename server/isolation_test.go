@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/carryover-memory/carryover/internal/pgtest"
 	"github.com/carryover-memory/carryover/internal/servertest"
 	"github.com/carryover-memory/carryover/internal/store"
 	"github.com/carryover-memory/carryover/internal/store/control"
@@ -63,7 +64,7 @@ func TestAnAgentsNameFiltersAndIsNoBoundary(t *testing.T) {
 func TestTenantsThatShareTwoConnectionsSeeOnlyTheirOwn(t *testing.T) {
 	servertest.EachDatabase(t, func(t *testing.T, config server.Config) {
 		if config.DatabaseURL != "" {
-			config.DatabaseURL += "&pool_max_conns=2"
+			config.DatabaseURL = pgtest.WithPoolSize(config.DatabaseURL, 2)
 		}
 		s := servertest.Start(t, config)
 		var tenants sync.WaitGroup

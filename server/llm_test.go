@@ -3,7 +3,6 @@ package server_test
 import (
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -12,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/carryover-memory/carryover/internal/llm/llmtest"
+	"github.com/carryover-memory/carryover/internal/pgtest"
 	"github.com/carryover-memory/carryover/internal/servertest"
 	"github.com/carryover-memory/carryover/memory"
 	pb "github.com/carryover-memory/carryover/proto/carryover/v1"
@@ -100,9 +100,7 @@ func TestWorkOutlivesAnOutageAndARestart(t *testing.T) {
 func TestAHungLLMHoldsUpNothingAndCanBeCancelled(t *testing.T) {
 	servertest.EachDatabase(t, func(t *testing.T, config server.Config) {
 		if config.DatabaseURL != "" { // a connection held during the call would stop everything
-			address := must(url.Parse(config.DatabaseURL))
-			address.RawQuery += "&pool_max_conns=1"
-			config.DatabaseURL = address.String()
+			config.DatabaseURL = pgtest.WithPoolSize(config.DatabaseURL, 1)
 		}
 		s, fake := startWithLLM(t, config, func(r llmtest.Request) llmtest.Reply {
 			switch r.Number {

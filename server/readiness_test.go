@@ -69,10 +69,7 @@ func TestABusyPoolIsNotAnOutage(t *testing.T) {
 	t.Parallel()
 	config, direct := servertest.SQLite(t), pgtest.URL(t)
 	address, _, _ := relay(t, direct)
-	options := address.Query()
-	options.Set("pool_max_conns", "1")
-	address.RawQuery = options.Encode()
-	config.DatabaseURL = address.String()
+	config.DatabaseURL = pgtest.WithPoolSize(address.String(), 1)
 	s := servertest.Start(t, config)
 
 	// The background work's next poll takes the one connection, and waits for this lock.

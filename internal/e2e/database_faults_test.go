@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"fmt"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -59,14 +58,11 @@ func writesStop(t *testing.T, s *testbin.Server, fault error, begin, end func())
 // onPostgres starts a server, and returns a way to run SQL behind its back.
 func onPostgres(t *testing.T) (s *testbin.Server, execute func(script string)) {
 	t.Helper()
-	address := must(url.Parse(pgtest.URL(t)))
-	db := must(sql.Open("pgx", address.String()))
+	url := pgtest.URL(t)
+	db := must(sql.Open("pgx", url))
 	t.Cleanup(func() { db.Close() })
 	// A write that fails drops one unfit session, so a small pool is sound again within one call's retries.
-	query := address.Query()
-	query.Set("pool_max_conns", "3")
-	address.RawQuery = query.Encode()
-	return testbin.Start(t, "--database-url", address.String(), "--model", "none"), func(script string) { must(db.ExecContext(t.Context(), script)) }
+	return testbin.Start(t, "--database-url", pgtest.WithPoolSize(url, 3), "--model", "none"), func(script string) { must(db.ExecContext(t.Context(), script)) }
 }
 
 func TestWhilePostgresHasNoRoomReadsGoOn(t *testing.T) {

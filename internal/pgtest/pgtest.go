@@ -52,6 +52,15 @@ func DirectURL(tb testing.TB) string {
 	return database.String()
 }
 
+// WithPoolSize returns the URL with a limit on the connections that a store opens.
+func WithPoolSize(databaseURL string, size int) string {
+	separator := "?"
+	if strings.Contains(databaseURL, "?") {
+		separator = "&"
+	}
+	return fmt.Sprintf("%s%spool_max_conns=%d", databaseURL, separator, size)
+}
+
 // URLWithoutVector is like [URL], on a server that seems never to have had
 // pgvector installed.
 func URLWithoutVector(tb testing.TB) string {

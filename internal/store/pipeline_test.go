@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -26,8 +25,7 @@ func settingNames(t *testing.T, tx store.Tx) []string {
 // oneConnection makes every transaction meet what the one before left behind.
 func oneConnection(t *testing.T, url string) *store.DB {
 	t.Helper()
-	separator := map[bool]string{true: "&", false: "?"}[strings.Contains(url, "?")]
-	return opener(func() (*store.DB, error) { return postgres.Open(t.Context(), url+separator+"pool_max_conns=1") }).must(t)
+	return opener(func() (*store.DB, error) { return postgres.Open(t.Context(), pgtest.WithPoolSize(url, 1)) }).must(t)
 }
 
 func TestStatementsKeepTheirOrderAndTheValuesTheyWereGiven(t *testing.T) {

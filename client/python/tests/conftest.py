@@ -1,13 +1,12 @@
 import contextlib
 import os
 import secrets
-import socket
 
 import pytest
 from offline_claude import offline_claude
 
 import carryover
-from harness import NoPostgresError, Server, build_binary, lend_postgres, new_database
+from harness import NoPostgresError, Server, build_binary, lend_postgres, new_database, reserved_address
 from proxy import Proxy
 
 
@@ -112,10 +111,8 @@ def proxied(proxy, sqlite_server):
 @pytest.fixture
 def unreachable():
     """A client of a port that is ours, and on which nothing listens."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        with carryover.Client(f"127.0.0.1:{held.getsockname()[1]}", "any-key") as client:
-            yield client
+    with reserved_address() as address, carryover.Client(address, "any-key") as client:
+        yield client
 
 
 @pytest.fixture
